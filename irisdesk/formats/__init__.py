@@ -1,0 +1,1 @@
+"""Read and write images, manifests, ISO records and reports."""

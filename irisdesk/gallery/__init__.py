@@ -1,0 +1,1 @@
+"""Store people, captures, accounts and the audit log."""

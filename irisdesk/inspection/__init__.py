@@ -1,0 +1,1 @@
+"""Rank segmentation failures and keep corrections."""

@@ -1,0 +1,1 @@
+"""Draw artificial eyes."""
