@@ -1,0 +1,69 @@
+"""Find, read and write eye images."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.eye import EyeImage
+from irisdesk.formats import iso
+from irisdesk.formats.files import read_bytes
+from irisdesk.formats.pixels import decode_pixels, from_array
+
+__all__ = ["SUFFIXES", "decode_image", "encode_png", "find_images", "from_array", "read_image"]
+
+MAX_FILE_BYTES = 450_000_000
+"""Room for 50 megapixels of uncompressed 16-bit colour with alpha."""
+SUFFIXES = (
+    *(".bmp", ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".webp"),
+    *(".jp2", ".j2k", ".j2c", ".jpx", ".jpf", ".iso", ".iir"),
+)
+
+
+def read_image(path: Path | str) -> EyeImage:
+    """An image file or an ISO record, told by its content. Messages leave naming it to the caller."""
+    return decode_image(read_bytes(Path(path), MAX_FILE_BYTES))
+
+
+def decode_image(data: bytes) -> EyeImage:
+    if not data:
+        raise BadInputError("The file is empty.")
+    if data.startswith(iso.SIGNATURE):
+        return iso.decode_record(data)
+    return from_array(decode_pixels(data))
+
+
+def encode_png(pixels: np.ndarray) -> bytes:
+    """Grey or BGR pixels, without loss."""
+    return cv2.imencode(".png", pixels)[1].tobytes()
+
+
+def find_images(paths: Iterable[Path | str]) -> list[Path]:
+    """Each folder gives the images below it, sorted. Any other path keeps its place, to be read or reported."""
+    found = []
+    for path in map(Path, paths):
+        images = images_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (never raises)
+        if not images:
+            raise BadInputError(f"The folder {path} holds no images.")
+        found += images
+    return found
+
+
+def images_under(folder: Path) -> list[Path]:
+    """Sorted, without the hidden files and folders that systems leave behind."""
+
+    def refuse(error: OSError) -> None:
+        raise BadInputError(f"The folder {error.filename} cannot be opened: {error.strerror}.")
+
+    found = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += [Path(parent, n) for n in names if n.lower().endswith(SUFFIXES) and not is_hidden(n)]
+    return sorted(found, key=lambda path: path.parts)
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "$RECYCLE.BIN", "System Volume Information")
