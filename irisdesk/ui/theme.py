@@ -1,0 +1,148 @@
+"""One calm design in light and dark: colours, type and icons. resources/style.qss holds the rules."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from functools import cache
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from irisdesk.domain.bundled import RESOURCES
+
+GAP, MARGIN = 12, 20
+"""Pixels between controls, and around a page or inside a card."""
+
+
+@dataclass(frozen=True)
+class Colors:
+    window: str
+    surface: str
+    sunken: str
+    border: str
+    outline: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_hover: str
+    accent_soft: str
+    on_accent: str
+    good: str
+    good_soft: str
+    warning: str
+    warning_soft: str
+    bad: str
+    bad_soft: str
+    # Pictures of eyes lie on a dark stage in both themes, so what is drawn over them never changes.
+    stage: str = "#0d1117"
+    on_stage: str = "#e6edf3"
+    pupil: str = "#ffc94d"
+    iris: str = "#3ddbd0"
+    masked: str = "#ff6b81"
+
+
+LIGHT = Colors(
+    window="#f3f5f8", surface="#ffffff", sunken="#e9edf2", border="#dbe1e9", outline="#a9b4c2",
+    text="#17212e", muted="#556274", faint="#929dac",
+    accent="#1d5fd1", accent_hover="#174da9", accent_soft="#e3edfd", on_accent="#ffffff",
+    good="#136c3c", good_soft="#dff4e7", warning="#855400", warning_soft="#fdf0d0",
+    bad="#b3261e", bad_soft="#fce6e4",
+)  # fmt: skip
+DARK = Colors(
+    window="#14181f", surface="#1d232c", sunken="#282f3b", border="#303947", outline="#566275",
+    text="#e8edf4", muted="#a2aebe", faint="#6a7686",
+    accent="#74a9ff", accent_hover="#97bfff", accent_soft="#1f3150", on_accent="#0b1526",
+    good="#63d598", good_soft="#173526", warning="#f2c25c", warning_soft="#3a2f14",
+    bad="#ff9088", bad_soft="#42211f",
+)  # fmt: skip
+
+
+class Tone(StrEnum):
+    """What a message means. Each value names a colour, and each has an icon, so colour never stands alone."""
+
+    INFO = "accent"
+    GOOD = "good"
+    WARNING = "warning"
+    BAD = "bad"
+
+    @property
+    def icon(self) -> str:
+        return {"accent": "information", "good": "check-circle", "warning": "alert", "bad": "close-circle"}[
+            self
+        ]
+
+
+_current = LIGHT
+
+
+def color(token: str) -> QColor:
+    """A field of `Colors` in the current theme. Ask while painting, so that a change of theme shows."""
+    return QColor(getattr(_current, token))
+
+
+def is_dark() -> bool:
+    return _current is DARK
+
+
+def icon(name: str, token: str = "text") -> QIcon:
+    """A Material Design icon, such as "camera", in a colour of the current theme."""
+    return _icon(name, getattr(_current, token), _current.faint)
+
+
+def set_style(widget: QWidget, name: str, value: str) -> None:
+    """Change a property that the style sheet selects on."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def apply(dark: bool | None = None) -> None:
+    """Style the whole application. None follows the desktop."""
+    global _current
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if dark is None:
+        dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _current = DARK if dark else LIGHT
+    _prepare(app)
+    app.setPalette(_palette())
+    rules = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(rules.substitute(asdict(_current), marks=(RESOURCES / "marks").as_posix()))
+
+
+@cache
+def _icon(name: str, normal: str, disabled: str) -> QIcon:
+    return qtawesome.icon(f"mdi6.{name}", color=normal, color_disabled=disabled)
+
+
+@cache
+def _prepare(app: QApplication) -> None:
+    app.setStyle("Fusion")
+    for path in (RESOURCES / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))
+    font = QFont("Inter")
+    font.setPixelSize(15)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    app.setFont(font)
+
+
+def _palette() -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(color("surface"), color("window"))
+    for token, roles in {
+        "text": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        "surface": (role.Base, role.ToolTipBase),
+        "window": (role.AlternateBase,),
+        "muted": (role.PlaceholderText,),
+        "accent": (role.Highlight, role.Accent, role.Link),
+        "on_accent": (role.HighlightedText,),
+    }.items():
+        for each in roles:
+            palette.setColor(each, color(token))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, color("faint"))
+    return palette

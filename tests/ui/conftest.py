@@ -1,0 +1,14 @@
+import pytest
+
+from irisdesk.ui import theme, workers
+
+
+@pytest.fixture(scope="session")
+def styled(qapp):
+    theme.apply(dark=False)
+
+
+@pytest.fixture(autouse=True)
+def no_work_left(styled):
+    yield
+    workers.finish()
