@@ -42,7 +42,7 @@ def encode_png(pixels: np.ndarray) -> bytes:
 
 
 def find_images(paths: Iterable[Path | str]) -> list[Path]:
-    """Each folder gives the images below it, sorted. Any other path keeps its place, to be read or reported."""
+    """Each folder gives the images below it, sorted. Other paths keep their place, to be read or reported."""
     found = []
     for path in map(Path, paths):
         images = images_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (never raises)

@@ -59,7 +59,7 @@ class _Reader:
 
 
 def decode_record(data: bytes) -> EyeImage:
-    """The record's best picture. Pictures of both eyes are set side by side, as a two-eye camera sees them."""
+    """The record's best picture. Both eyes are set side by side, as a two-eye camera sees them."""
     editions = {b"020\0": _pictures_2011, b"010\0": _pictures_2005}
     if data[4:8] not in editions:
         raise BadInputError("The ISO record is of an unknown edition. Those of 2005 and 2011 are read.")
