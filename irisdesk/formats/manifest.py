@@ -23,7 +23,7 @@ _SIDES = {
     **dict.fromkeys(("right", "r", "od", "right eye"), Side.RIGHT),
 }
 _NOTHING = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "unknown")
-_ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
+_ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+[1-9]\d", re.IGNORECASE)
 _FARTHEST = 100_000
 
 

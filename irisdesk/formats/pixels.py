@@ -1,13 +1,13 @@
 """Decode ordinary image files, and bring any depth or colour to 8-bit grey."""
 
 import io
-import struct
 
 import cv2
 import numpy as np
 from PIL import (
     BmpImagePlugin,
     Image,
+    ImageFile,
     Jpeg2KImagePlugin,
     JpegImagePlugin,
     PngImagePlugin,
@@ -41,10 +41,15 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our own err
 
 def decode_pixels(data: bytes) -> np.ndarray:
     """Upright grey or BGR pixels, at the file's own depth."""
-    check_size(*_declared_size(data))
     try:
+        header = _read_header(data)
+        check_size(*header.size)
+        if isinstance(header, TiffImagePlugin.TiffImageFile) and _has_plain_alpha(header):
+            return cv2.cvtColor(np.asarray(header), cv2.COLOR_RGBA2BGR)  # OpenCV would darken it by its alpha
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
-    except cv2.error as error:
+    except BadInputError:
+        raise
+    except Exception as error:  # decoders meet damage with errors of every kind
         raise BadInputError(_DAMAGED) from error
     if pixels is None:
         raise BadInputError(_DAMAGED)
@@ -74,19 +79,20 @@ def from_array(pixels: np.ndarray) -> EyeImage:
     return EyeImage(_eight_bits(cv2.extractChannel(pixels, 2)), light)
 
 
-def _declared_size(data: bytes) -> tuple[int, int]:
-    """From the header alone, so that a huge image is refused before it takes any memory."""
+def _read_header(data: bytes) -> ImageFile.ImageFile:
+    """It decodes nothing, so that a huge image is refused before it takes any memory."""
     for reader in _HEADER_READERS:
         _, accepts = Image.OPEN[str(reader.format)]
         if accepts and accepts(data[:16]):
-            try:
-                return reader(io.BytesIO(data)).size
-            except (OSError, SyntaxError, ValueError, OverflowError, AssertionError, struct.error) as error:
-                raise BadInputError(_DAMAGED) from error
+            return reader(io.BytesIO(data))
     raise BadInputError(
         "The file is not an image of a known kind. "
         "Use BMP, PNG, JPEG, TIFF, PGM, WebP, JPEG 2000 or an ISO/IEC 19794-6 record."
     )
+
+
+def _has_plain_alpha(tiff: TiffImagePlugin.TiffImageFile) -> bool:
+    return tiff.mode == "RGBA" and tiff.tag_v2[TiffImagePlugin.BITSPERSAMPLE][0] == 8
 
 
 def _really_grey(colour: np.ndarray) -> bool:

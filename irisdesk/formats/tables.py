@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from irisdesk.domain.errors import BadInputError
 from irisdesk.formats.files import atomic_write, read_bytes
@@ -16,6 +16,7 @@ from irisdesk.formats.files import atomic_write, read_bytes
 MAX_FILE_BYTES = 200_000_000
 _HEADER_WITHIN = 30
 _DELIMITERS = ",;\t|"
+_INVISIBLE = " \u200b\u200e\u200f\u202a\u202c\u2060\ufeff"  # what comes along when text is pasted
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Leading apostrophes are escaped too, so that reading can always take exactly one away.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -49,14 +50,16 @@ def read_csv(path: Path, required: Sequence[str]) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(_WORKBOOKS):
         raise BadInputError("This is a workbook. In the spreadsheet program, save it as “CSV UTF-8”.")
-    text = str(charset_normalizer.from_bytes(data).best() or "")
-    lines = io.StringIO(text, newline="")
+    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise BadInputError("This is not a text file. Save the table as “CSV UTF-8”.")
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
     header_line, delimiter, columns = _find_header(lines, required)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = header_line + 1
     try:
         for row in reader:
-            cells = [_restore(cell.strip()) for cell in row]
+            cells = [_restore(cell.strip().strip(_INVISIBLE)) for cell in row]
             if any(cells) and list(map(_column_name, cells[: len(columns)])) != columns:
                 yield Record(line, dict(zip(columns, cells, strict=False)), any(cells[len(columns) :]))
             line = header_line + reader.line_num + 1
@@ -64,7 +67,7 @@ def read_csv(path: Path, required: Sequence[str]) -> Iterator[Record]:
         raise BadInputError(f"Line {line} has a quotation mark that is unclosed or out of place.") from error
 
 
-def _find_header(lines: io.StringIO, required: Sequence[str]) -> tuple[int, str, list[str]]:
+def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
     nearest: set[str] = set()
     for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
         for delimiter in _DELIMITERS:
