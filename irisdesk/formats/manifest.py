@@ -100,14 +100,14 @@ def write_manifest(path: Path, rows: Iterable[ManifestRow]) -> None:
 
 
 def _read_table(path: Path, split: str | None) -> Listing:
-    listing, splits = Listing([], []), set()
+    listing, splits, folder = Listing([], []), set(), path.parent.resolve()
     for record in read_csv(path, required=("path", "person")):
         row_split = record.cells.get("split", "")
         splits.add(row_split)
-        if split and row_split.casefold() != split.casefold() and not record.overflow:
+        if split and _keyword(row_split) != _keyword(split) and not record.overflow:
             continue
         try:
-            listing.rows.append(_parse_row(record, path.parent))
+            listing.rows.append(_parse_row(record, folder))
         except BadInputError as error:
             listing.bad_rows.append(
                 BadRow(record.line, _text(record, "person"), f"Line {record.line}: {error}")
@@ -129,7 +129,7 @@ def _parse_row(record: Record, folder: Path) -> ManifestRow:
     person, eye = _text(record, "person"), _optional(record, "eye")
     if _ROUNDED_ID.fullmatch(person):
         raise BadInputError(f"A spreadsheet has rounded the ID to {person}. Format the column as text.")
-    if eye and eye.lower() not in _SIDES:
+    if eye and _keyword(eye) not in _SIDES:
         raise BadInputError(f"“eye” is “{eye}”. Write left or right, or leave it empty.")
     mask = _optional(record, "mask")
     pupil, iris = (_parse_shape(record, part) for part in _PARTS)
@@ -138,7 +138,7 @@ def _parse_row(record: Record, folder: Path) -> ManifestRow:
     return ManifestRow(
         path=_resolve(record.cells["path"], folder),
         person=person,
-        eye=_SIDES.get(eye.lower(), Side.UNKNOWN),
+        eye=_SIDES.get(_keyword(eye), Side.UNKNOWN),
         name=_text(record, "name"),
         session=_text(record, "session"),
         split=_text(record, "split"),
@@ -152,13 +152,18 @@ def _text(record: Record, column: str) -> str:
     return unicodedata.normalize("NFC", record.cells.get(column, ""))
 
 
+def _keyword(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+
+
 def _optional(record: Record, column: str) -> str:
     cell = record.cells.get(column, "")
-    return "" if cell.lower() in _NOTHING else cell
+    return "" if _keyword(cell) in _NOTHING else cell
 
 
 def _resolve(cell: str, folder: Path) -> Path:
-    return folder / cell.strip('"').replace("\\", "/")  # Windows' “Copy as path” adds the quotes
+    cell = cell.strip('"').replace("\\", "/")  # Windows' “Copy as path” adds the quotes
+    return Path(os.path.normpath(folder / cell))
 
 
 def _parse_shape(record: Record, part: str) -> Ellipse | None:
@@ -166,7 +171,7 @@ def _parse_shape(record: Record, part: str) -> Ellipse | None:
         columns = [f"{part}_{key}" for key in keys]
         if not any(_optional(record, column) for column in columns):
             return []
-        return [_parse_number(column, _optional(record, column)) for column in columns]
+        return [_parse_number(column, record.cells.get(column, "")) for column in columns]
 
     circle = numbers(_CIRCLE)
     if not circle:
@@ -182,11 +187,11 @@ def _parse_number(column: str, cell: str) -> float:
     if re.fullmatch(r"[1-9],\d{3}", cell):
         raise BadInputError(f"“{column}” is “{cell}”, which may mean thousands or decimals. Use a point.")
     try:
-        number = float(cell.replace(",", ".").replace("−", "-"))
+        number = float(_keyword(cell).replace(",", ".").replace("−", "-"))
     except ValueError:
         number = math.nan
     if not abs(number) < _FARTHEST:
-        raise BadInputError(f"“{column}” is “{cell}”. It must be a plain number, such as 155.5.")
+        raise BadInputError(f"“{column}” is “{cell or 'empty'}”. It must be a plain number, such as 155.5.")
     return number
 
 
