@@ -83,5 +83,5 @@ class Boundaries:
 
     def sheet(self, angles: np.ndarray, depths: np.ndarray) -> np.ndarray:
         """Daugman's rubber sheet as depths×angles×2 points. Depth is 0 at the pupil and 1 at the sclera."""
-        inner, outer = self.pupil.points(angles), self.iris.points(angles)
-        return inner + depths[:, None, None] * (outer - inner)
+        inner, outer = (ellipse.points(angles).astype(np.float32) for ellipse in (self.pupil, self.iris))
+        return inner + depths.astype(np.float32)[:, None, None] * (outer - inner)

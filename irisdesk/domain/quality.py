@@ -13,6 +13,7 @@ class Level(StrEnum):
 class Problem(StrEnum):
     NO_EYE = "no_eye"
     CLOSED = "closed"
+    SEVERAL_PEOPLE = "several_people"
     BAD_BOUNDARIES = "bad_boundaries"
     TOO_SMALL = "too_small"
     CUT_OFF = "cut_off"
@@ -32,6 +33,7 @@ class Problem(StrEnum):
 _MESSAGES = {
     Problem.NO_EYE: "No eye was found in the picture.",
     Problem.CLOSED: "The eye is closed or nearly closed.",
+    Problem.SEVERAL_PEOPLE: "The picture shows the eyes of more than one person.",
     Problem.BAD_BOUNDARIES: "The circles do not fit the pupil and the iris.",
     Problem.TOO_SMALL: (
         "The iris is too small to show its texture. Come closer, or use a close-focus infrared camera."

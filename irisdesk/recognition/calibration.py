@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
+from irisdesk.domain.errors import ModelError
+
+FILE_NAME = "calibration.json"
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -26,8 +30,19 @@ class Calibration:
         return min(1.0, self.anchor_rate * 10 ** ((self.anchor_score - score) / self.decade))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls(**json.loads(path.read_bytes()))
+    def load(cls, models: Path, model_id: str) -> Self:
+        """A calibration holds for one encoder only, so the file keeps each under its encoder's id."""
+        path = models / FILE_NAME
+        try:
+            calibration = cls(**json.loads(path.read_bytes())[model_id])
+            sound = calibration.decade > 0 and math.isfinite(calibration.threshold(1e-6))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{path} is missing or damaged, or belongs to another encoder.") from error
+        if not sound:
+            raise ModelError(f"{path} is damaged.")
+        return calibration
 
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+
+def save_calibrations(models: Path, calibrations: dict[str, Calibration]) -> None:
+    fields = {model_id: asdict(calibration) for model_id, calibration in calibrations.items()}
+    (models / FILE_NAME).write_text(json.dumps(fields, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,82 @@
+"""Train an encoder."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from irisdesk.domain.errors import BadInputError
+from irisdesk.formats.images import read_image
+from irisdesk.formats.manifest import ManifestRow
+from irisdesk.recognition.encoder import FILE_NAME, INPUT_SHAPE, prepare
+from irisdesk.recognition.segmenter import NetworkSegmenter
+from irisdesk.training import weights
+from irisdesk.training.encoders import ARCHITECTURES
+from irisdesk.training.loop import Progress, Run, Task, forward, train, warm_cosine
+from irisdesk.training.pair_loss import pair_loss
+from irisdesk.training.sets import is_kept_aside, shares, training_rows
+from irisdesk.training.strips import Sample, draw_strip
+from irisdesk.training.traps import draw_traps
+
+EYES, SHOTS, TRAPS = 5, 3, 3
+_ONE_SENSOR_SHARE = 0.7
+Eye = list[Sample]
+
+
+@dataclass(frozen=True)
+class EyeSet:
+    eyes: list[Eye]
+    kept_aside: list[Eye]
+
+
+def load_set(manifest: Path, segmenter: NetworkSegmenter, progress: Progress) -> EyeSet:
+    rows = training_rows(manifest)
+    groups: dict[bool, dict[object, Eye]] = {False: defaultdict(list), True: defaultdict(list)}
+    for done, row in enumerate(rows, 1):
+        if sample := _sample(row, segmenter):
+            groups[is_kept_aside(row)][row.iris_id].append(sample)
+        progress(f"Segmenting {manifest.parent.name}", done, len(rows))
+    return EyeSet([eye for eye in groups[False].values() if len(eye) > 1], list(groups[True].values()))
+
+
+def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Path | None = None) -> None:
+    """Write the model into `run.out`. `start` is a model folder to fine-tune from."""
+    pools = [eye_set.eyes for eye_set in sets if eye_set.eyes]
+    everyone = [eye for pool in pools for eye in pool]
+    if len(everyone) < EYES + TRAPS:
+        raise BadInputError(f"Training needs at least {EYES + TRAPS} eyes with two or more images each.")
+    pool_shares = shares([len(pool) for pool in pools])
+    torch.manual_seed(run.seed)
+    network = ARCHITECTURES[architecture]()
+    if start:
+        weights.load(network, start / FILE_NAME)
+
+    def loss(rng: np.random.Generator) -> torch.Tensor:
+        # Strangers from one sensor are the hardest, as they share its light and its noise.
+        pool = pools[rng.choice(len(pools), p=pool_shares)]
+        if len(pool) < EYES + TRAPS or rng.random() > _ONE_SENSOR_SHARE:
+            pool = everyone
+        eyes = [pool[i] for i in rng.choice(len(pool), EYES + TRAPS, replace=False)]
+        strips = []
+        for eye in eyes[:EYES]:
+            shots = [
+                draw_strip(eye[i % len(eye)], rng) for i in rng.permutation(max(len(eye), SHOTS))[:SHOTS]
+            ]
+            strips += [strip.mirrored() for strip in shots] if rng.random() < 0.5 else shots
+        strips += draw_traps([eye[rng.integers(len(eye))] for eye in eyes[EYES:]], rng)
+        planes, usable = (np.stack(part) for part in zip(*map(prepare, strips), strict=True))
+        labels = torch.cat([torch.arange(EYES).repeat_interleave(SHOTS), -1 - torch.arange(TRAPS)])
+        return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
+
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    train(Task("encoder", network, loss, optimizer, warm_cosine(1.5e-3 if start else 4e-3)), run)
+    weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
+
+
+def _sample(row: ManifestRow, segmenter: NetworkSegmenter) -> Sample | None:
+    pixels = read_image(row.path).pixels
+    found = segmenter.find_eyes(pixels)
+    return Sample.cut(pixels, found[0]) if found and found[0].boundaries.nested else None

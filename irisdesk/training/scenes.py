@@ -1,0 +1,157 @@
+"""Vary a labelled eye into the scenes that the segmenter will meet."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from irisdesk.domain.geometry import Ellipse
+from irisdesk.recognition.sampling import reduce, standardize
+from irisdesk.recognition.segmenter import CROP_RADIUS, SIZE
+from irisdesk.training.labelled import LabelledEye
+
+_WIDTH, _HEIGHT = SIZE
+_Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(np.float32)
+_NOISE = np.random.default_rng(0).standard_normal((2 * _HEIGHT, 2 * _WIDTH), np.float32)
+_CLOSE_UP_SHARE, _EMPTY_SHARE = 0.56, 0.06
+
+
+def draw_scene(eye: LabelledEye, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The network's input, then its three target maps and their pixels' weights, at half its size."""
+    kind = rng.random()
+    weights = np.ones((3, _HEIGHT, _WIDTH), np.float32)
+    if kind < _EMPTY_SHARE:
+        pixels, targets = _backdrop(rng), np.zeros_like(weights)
+    else:
+        placed = _place(eye, rng, close_up=kind > 1 - _CLOSE_UP_SHARE)
+        if placed.mask is not None and rng.random() < 0.16:
+            placed = _lower_lid(placed, rng)
+        pupil, iris = _disc(placed.boundaries.pupil), _disc(placed.boundaries.iris)
+        if placed.mask is None:
+            visible, weights[2] = np.zeros_like(iris), 1 - iris * (1 - pupil)
+        else:
+            visible = placed.mask
+            if visible.sum() < 0.05 * iris.sum():  # behind a shut lid, only the rough place can be known
+                weights[0], weights[1] = 0, 0.3
+        pixels, targets = _repaint(placed, pupil, visible, rng), np.stack([pupil, iris, visible])
+    return standardize(_photograph(pixels, rng))[None], _halve(targets), _halve(weights)
+
+
+def _halve(planes: np.ndarray) -> np.ndarray:
+    return cv2.resize(planes.reshape(-1, _WIDTH), None, fx=0.5, fy=0.5).reshape(-1, _HEIGHT // 2, _WIDTH // 2)
+
+
+def _disc(ellipse: Ellipse) -> np.ndarray:
+    return np.clip(0.5 + (1 - ellipse.reach(_X[:1], _Y[:, :1])) * ellipse.r, 0, 1).astype(np.float32)
+
+
+def _turn(angle: float) -> np.ndarray:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def _place(eye: LabelledEye, rng: np.random.Generator, close_up: bool) -> LabelledEye:
+    """The eye at a random size, place, roll and slant, as floats on the network's grid."""
+    iris = eye.boundaries.iris
+    if close_up:
+        radius, centre = CROP_RADIUS * math.exp(rng.normal(0, 0.07)), np.divide(SIZE, 2) + rng.normal(0, 4, 2)
+    else:
+        radius, centre = math.exp(rng.uniform(math.log(7), math.log(72))), SIZE * rng.uniform(0.12, 0.88, 2)
+    scale = radius / iris.r
+    linear = scale * _turn(rng.normal(0, 0.12) if rng.random() < 0.8 else rng.uniform(-0.7, 0.7))
+    linear[:, 0] *= rng.choice([-1, 1])
+    if rng.random() < 0.25:
+        axis, squeeze = _turn(rng.normal(0, 0.7)), math.sqrt(rng.uniform(0.62, 1))
+        linear = axis @ np.diag([squeeze, 1 / squeeze]) @ axis.T @ linear
+    affine = np.column_stack([linear, centre - linear @ (iris.x, iris.y)])
+
+    def warp(pixels: np.ndarray, border: int) -> np.ndarray:
+        source = reduce(pixels, iris.x, iris.y, 1.2 * _WIDTH / scale, 1 / scale)
+        to_scene = affine @ np.vstack([source.to_image, (0, 0, 1)])
+        return cv2.warpAffine(source.pixels, to_scene, SIZE, borderMode=border).astype(np.float32)
+
+    pixels = warp(eye.pixels, cv2.BORDER_REPLICATE)
+    if not close_up and rng.random() < 0.5:
+        frame = warp(np.full_like(eye.pixels, 255), cv2.BORDER_CONSTANT) / 255
+        frame = frame if rng.random() < 0.3 else np.clip(2 * cv2.blur(frame, (9, 9)) - 1, 0, 1)
+        pixels = frame * pixels + (1 - frame) * _backdrop(rng)
+    mask = None if eye.mask is None else warp(eye.mask, cv2.BORDER_CONSTANT) / 255
+    return LabelledEye(pixels, eye.boundaries.transformed(affine), mask)
+
+
+def _lower_lid(eye: LabelledEye, rng: np.random.Generator) -> LabelledEye:
+    """Pull the upper lid and its lashes down over the iris, at times until the eye is shut."""
+    assert eye.mask is not None
+    iris = eye.boundaries.iris
+    rows = np.flatnonzero(eye.mask.max(axis=1) > 0.5)
+    if not len(rows) or rows[0] < max(iris.y - 0.93 * iris.r, 6):
+        return eye  # no lid in view to pull
+    across = ((_X - iris.x) / iris.r) ** 2
+    share = 1.05 if rng.random() < 0.25 else rng.uniform(0.1, 0.5)
+    drop = np.float32(share * (rows[-1] - rows[0])) * np.clip(1 - across / 5, 0, 1)
+    lid = np.clip(np.float32(rows[0]) + 0.12 * iris.r * across + drop - _Y, 0, 1)
+    source_rows = _Y - drop * np.clip(_Y / (np.float32(rows[0]) + drop), 0, 1)
+
+    def pull(plane: np.ndarray) -> np.ndarray:
+        return lid * cv2.remap(plane, _X, source_rows, cv2.INTER_LINEAR) + (1 - lid) * plane
+
+    return replace(eye, pixels=pull(eye.pixels), mask=pull(eye.mask))
+
+
+def _repaint(
+    eye: LabelledEye, pupil: np.ndarray, visible: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Other iris and pupil shades, glare, hairs and spectacle frames."""
+    pixels, iris = eye.pixels, eye.boundaries.iris
+    if eye.mask is not None and rng.random() < 0.35:
+        opening = pupil * np.maximum.accumulate(visible[:, ::-1], axis=1)[:, ::-1]
+        opening = np.maximum.accumulate(opening, axis=0) * pupil
+        if rng.random() < 0.6:
+            pixels = pixels + opening * (rng.uniform(0, 50) - pixels)
+        if rng.random() < 0.6:
+            shade = cv2.blur(np.maximum(visible, opening), (3, 3))
+            pixels = pixels * (1 - rng.uniform(0, 0.65) * shade)
+    for _ in range(rng.poisson(0.9)):
+        size = iris.r * (rng.uniform(0.03, 0.12) if rng.random() < 0.8 else rng.uniform(0.12, 0.4))
+        x, y = rng.normal((iris.x, iris.y), 0.55 * iris.r)
+        box = ((x, y), (2 * size, 2 * size * rng.uniform(0.5, 1.5)), rng.uniform(0, 180))
+        cv2.ellipse(pixels, box, rng.uniform(200, 300), -1)
+    for _ in range(rng.integers(1, 5) if rng.random() < 0.15 else 0):
+        x, y = rng.normal((iris.x, iris.y), iris.r)
+        box = ((x, y), tuple(iris.r * rng.uniform(3, 8, 2)), rng.uniform(0, 180))
+        cv2.ellipse(pixels, box, rng.uniform(0, 120), max(1, int(iris.r * rng.uniform(0, 0.35) ** 2 * 2)))
+    return pixels
+
+
+def _backdrop(rng: np.random.Generator) -> np.ndarray:
+    """A picture with no eye: clouds of any grain, with shapes and letters."""
+    grain = int(2 ** rng.uniform(1, 6.5))
+    clouds = cv2.resize(rng.standard_normal((grain, grain), np.float32), SIZE, interpolation=cv2.INTER_CUBIC)
+    pixels = np.clip(rng.uniform(0, 255) + rng.uniform(0, 7) ** 2 * clouds, 0, 255).astype(np.uint8)
+    for _ in range(rng.choice([0, 1, 3, 10, 30])):
+        x, y, width, height, shade = rng.integers((_WIDTH, _HEIGHT, 50, 50, 256)).tolist()
+        shape = rng.integers(4)
+        if shape == 0:
+            cv2.rectangle(pixels, (x, y), (x + 2 * width, y + height), shade, -1)
+        elif shape == 1:
+            cv2.putText(pixels, "".join(rng.choice(list("O0@Qo8eX-"), 4)), (x, y), 0, 0.3 + width / 30, shade)
+        else:
+            cv2.ellipse(pixels, (x, y), (width, width if shape == 2 else height), 0, 0, 360, shade, -1)
+    return pixels.astype(np.float32)
+
+
+def _photograph(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Uneven light, another tone curve, blur and noise."""
+    if rng.random() < 0.5:
+        light = rng.uniform(0.45, 1.25, (3, 3)).astype(np.float32)
+        pixels = pixels * cv2.resize(light, SIZE, interpolation=cv2.INTER_CUBIC)
+    if rng.random() < 0.3:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 + rng.exponential(0.5))
+    tone = (
+        255
+        * rng.uniform(0.4, 1.25)
+        * np.linspace(0, 1, 256, dtype=np.float32) ** math.exp(rng.normal(0, 0.3))
+    )
+    top, left = rng.integers((_HEIGHT, _WIDTH))
+    noise = rng.exponential(1.2) * _NOISE[top : top + _HEIGHT, left : left + _WIDTH]
+    return np.clip(cv2.LUT(np.clip(pixels, 0, 255).astype(np.uint8), tone) + noise, 0, 255)
