@@ -102,7 +102,7 @@ def test_a_bad_file_says_why(saved, text, message):
 def test_splits(saved):
     path = saved("path,person,split\na,1,Train.\nb,2,test\n,3,test\n")
     assert [row.person for row in read_manifest(path, "train")] == ["1"]
-    with pytest.raises(BadInputError, match="Splits in this manifest: Train., test"):
+    with pytest.raises(BadInputError, match=r"Splits in this manifest: Train\., test"):
         read_manifest(path, "tset")
 
 
