@@ -77,6 +77,15 @@ class Segmentation:
     def iris(self) -> Ellipse:
         return self.boundaries.iris
 
+    def full_mask(self, shape: tuple[int, ...]) -> np.ndarray:
+        """On the grid of the whole image: 255 between the boundaries and the eyelids, and 0 elsewhere."""
+        mask = cv2.compare(self.mask.render(shape), 127, cv2.CMP_GT)  # type: ignore[call-overload]
+        left, top, width, height = cv2.boundingRect(mask)
+        x = np.arange(left, left + width, dtype=np.float32)
+        y = np.arange(top, top + height, dtype=np.float32)[:, None]
+        mask[top : top + height, left : left + width] *= (self.iris.reach(x, y) <= 1) & (self.pupil.reach(x, y) >= 1)
+        return mask
+
 
 @dataclass(frozen=True, eq=False)
 class Strip:
