@@ -9,13 +9,14 @@ import numpy as np
 import torch
 
 from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.job import Job
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.encoder import FILE_NAME, INPUT_SHAPE, prepare
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.training import weights
 from irisdesk.training.encoders import ARCHITECTURES
-from irisdesk.training.loop import Progress, Run, Task, forward, train, warm_cosine
+from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
 from irisdesk.training.pair_loss import pair_loss
 from irisdesk.training.sets import is_kept_aside, shares, training_rows
 from irisdesk.training.strips import Sample, draw_strip
@@ -32,13 +33,13 @@ class EyeSet:
     kept_aside: list[Eye]
 
 
-def load_set(manifest: Path, segmenter: NetworkSegmenter, progress: Progress) -> EyeSet:
+def load_set(manifest: Path, segmenter: NetworkSegmenter, job: Job) -> EyeSet:
     rows = training_rows(manifest)
     groups: dict[bool, dict[object, Eye]] = {False: defaultdict(list), True: defaultdict(list)}
     for done, row in enumerate(rows, 1):
         if sample := _sample(row, segmenter):
             groups[is_kept_aside(row)][row.iris_id].append(sample)
-        progress(f"Segmenting {manifest.parent.name}", done, len(rows))
+        job.step(done, len(rows))
     return EyeSet([eye for eye in groups[False].values() if len(eye) > 1], list(groups[True].values()))
 
 

@@ -10,9 +10,8 @@ import torch
 from torch import nn
 
 from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.job import UNWATCHED, Job
 
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much of it is done, and how much there is."""
 _CHECKPOINT_EVERY = 100
 
 
@@ -21,7 +20,7 @@ class Run:
     out: Path
     steps: int
     seed: int
-    progress: Progress
+    job: Job = UNWATCHED
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def train(task: Task, run: Run) -> list[dict[str, float]]:
         history.append({"loss": loss.item(), **task.observe(step)})
         if len(history) % _CHECKPOINT_EVERY == 0:
             _save(task, run, checkpoint, history)
-        run.progress(f"Training the {task.name}", len(history), run.steps)
+        run.job.step(len(history), run.steps)
     _save(task, run, checkpoint, history)
     task.network.eval()
     return history

@@ -101,16 +101,20 @@ def _lower_lid(eye: LabelledEye, rng: np.random.Generator) -> LabelledEye:
 def _repaint(
     eye: LabelledEye, pupil: np.ndarray, visible: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """Other iris and pupil shades, glare, hairs and spectacle frames."""
+    """Other iris and pupil shades, shadows, glare, hairs and spectacle frames."""
     pixels, iris = eye.pixels, eye.boundaries.iris
-    if eye.mask is not None and rng.random() < 0.35:
-        opening = pupil * np.maximum.accumulate(visible[:, ::-1], axis=1)[:, ::-1]
-        opening = np.maximum.accumulate(opening, axis=0) * pupil
-        if rng.random() < 0.6:
+    if eye.mask is not None and rng.random() < 0.45:
+        # The pupil is in view where iris lies beside or above it.
+        beside = np.maximum.accumulate(visible[:, ::-1], axis=1)[:, ::-1]
+        opening = np.maximum.accumulate(pupil * beside, axis=0) * pupil
+        if rng.random() < 0.5:
             pixels = pixels + opening * (rng.uniform(0, 50) - pixels)
-        if rng.random() < 0.6:
-            shade = cv2.blur(np.maximum(visible, opening), (3, 3))
-            pixels = pixels * (1 - rng.uniform(0, 0.65) * shade)
+        if rng.random() < 0.7:
+            pixels = pixels * (1 + rng.uniform(-0.65, 0.35) * cv2.blur(np.maximum(visible, opening), (3, 3)))
+    if rng.random() < 0.25:  # a lamp to one side leaves the far sclera darker than the iris
+        away = rng.choice([-1, 1]) * (_X - iris.x) / iris.r + rng.normal(0, 0.2) * (_Y - iris.y) / iris.r
+        shadow = np.clip((away - rng.uniform(0.3, 1.2)) * rng.uniform(0.5, 2), 0, 1)
+        pixels = (pixels * (1 - rng.uniform(0.3, 0.8) * shadow)).astype(np.float32)
     for _ in range(rng.poisson(0.9)):
         size = iris.r * (rng.uniform(0.03, 0.12) if rng.random() < 0.8 else rng.uniform(0.12, 0.4))
         x, y = rng.normal((iris.x, iris.y), 0.55 * iris.r)

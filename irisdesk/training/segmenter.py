@@ -60,7 +60,7 @@ def _labelled_eyes(manifest: Path, run: Run) -> list[LabelledEye]:
     for done, row in enumerate(rows, 1):
         if eye := load_labelled(row):
             eyes.append(eye)
-        run.progress(f"Reading {manifest.parent.name}", done, len(rows))
+        run.job.step(done, len(rows))
     if not eyes:
         raise BadInputError(
             f"{manifest} has no circles or masks to learn from. "
