@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QWidget
 
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import MARGIN
@@ -50,6 +50,10 @@ def ask(
     dialog.accepted.connect(then)
     dialog.open()
     return dialog
+
+
+def any_open() -> bool:
+    return bool(QApplication.activeModalWidget() or QApplication.activePopupWidget())
 
 
 def choose_file(parent: QWidget, title: str, then: Callable[[Path], object], filters: str = "") -> None:

@@ -42,6 +42,7 @@ class Colors:
     pupil: str = "#ffc94d"
     iris: str = "#3ddbd0"
     masked: str = "#ff6b81"
+    truth: str = "#b388ff"
 
 
 LIGHT = Colors(

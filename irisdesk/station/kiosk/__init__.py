@@ -1,0 +1,1 @@
+"""The rules of capture at a kiosk, free of any window."""
