@@ -211,7 +211,8 @@ class EditCanvas(EyeView):
         elif self.edit and not self._painting and self.isEnabled():
             painter.setPen(QPen(theme.color("stage"), 1.5))
             painter.setBrush(theme.color(self._part))
-            for x, y in handles(self.edit.ellipse(self._part)):
+            ellipse = self.edit.ellipse(self._part)
+            for x, y in handles(ellipse) if self.oval else ellipse.points(np.arange(4) * math.pi / 2):
                 painter.drawEllipse(self.to_widget.map(QPointF(x, y)), 6, 6)
         if self.hasFocus():
             painter.setPen(QPen(theme.color("accent"), 4))

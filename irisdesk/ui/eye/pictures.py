@@ -37,7 +37,9 @@ class Layer:
     def picture(self) -> QImage:
         stride = math.ceil(max(self.patch.pixels.shape) / _LARGEST_LAYER)
         pixels = self.patch.pixels[::stride, ::stride]
-        return to_picture(pixels) if self.color is None else tinted(pixels, self.color, self.opacity)
+        if self.color is None:
+            return to_picture(np.dstack([pixels, pixels, pixels, np.full_like(pixels, 255 * self.opacity)]))
+        return tinted(pixels, self.color, self.opacity)
 
 
 @dataclass(frozen=True)

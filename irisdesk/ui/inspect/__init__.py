@@ -1,0 +1,1 @@
+"""The Inspect workspace: find, explain and fix segmentation failures."""
