@@ -72,7 +72,7 @@ def _mask_error(analysis: Analysis, row: ManifestRow) -> float | None:
     labelled = read_image(row.mask).pixels
     if labelled.shape != analysis.image.pixels.shape:
         raise BadInputError("The mask and its image differ in size.")
-    found = analysis.segmentation.mask.render(labelled.shape) > 127 if analysis.segmentation else False
+    found = analysis.segmentation.full_mask(labelled.shape) > 0 if analysis.segmentation else False
     return float(np.mean((labelled > labelled.max() / 2) != found))
 
 
