@@ -35,6 +35,8 @@ class ReviewKind(StrEnum):
 
 @dataclass(frozen=True)
 class Review:
+    """An item that awaits a supervisor."""
+
     uuid: str
     kind: ReviewKind
     person: Person
@@ -44,8 +46,6 @@ class Review:
     note: str
     raised_at: datetime
     raised_by: str
-    decided_at: datetime | None
-    decided_by: str
 
 
 class Action(StrEnum):

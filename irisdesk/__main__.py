@@ -1,0 +1,3 @@
+from irisdesk.cli.main import main
+
+main()

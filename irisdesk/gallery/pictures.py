@@ -1,0 +1,46 @@
+"""A capture's source image and confirmed geometry, in their stored form."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from irisdesk.domain.errors import DamagedError
+from irisdesk.domain.eye import EyeImage, Patch, Segmentation
+from irisdesk.domain.geometry import Boundaries, Ellipse
+from irisdesk.domain.people import Capture
+from irisdesk.formats.images import encode_png
+
+
+@dataclass(frozen=True)
+class Picture:
+    geometry: bytes
+    masks: bytes
+    png: bytes
+
+    @classmethod
+    def pack(cls, image: EyeImage, segmentation: Segmentation) -> Self:
+        mask = segmentation.mask
+        geometry = {**asdict(segmentation.boundaries), "grid": [mask.left, mask.top, mask.step]}
+        masks = np.vstack([mask.pixels, segmentation.clutter.pixels])
+        return cls(json.dumps(geometry, default=float).encode(), encode_png(masks), encode_png(image.pixels))
+
+    def unpack(self, capture: Capture) -> tuple[EyeImage, Segmentation]:
+        try:
+            geometry = json.loads(self.geometry)
+        except ValueError:
+            raise DamagedError("A stored capture's circles are damaged.") from None
+        boundaries = Boundaries(Ellipse(**geometry["pupil"]), Ellipse(**geometry["iris"]))
+        mask, clutter = (Patch(half, *geometry["grid"]) for half in np.vsplit(_decode(self.masks), 2))
+        return EyeImage(_decode(self.png), capture.light, capture.side), Segmentation(
+            boundaries, mask, clutter
+        )
+
+
+def _decode(png: bytes) -> np.ndarray:
+    pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) if png else None
+    if pixels is None:
+        raise DamagedError("A stored capture's image is damaged.")
+    return pixels

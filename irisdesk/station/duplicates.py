@@ -1,0 +1,62 @@
+"""The search that comes before every enrollment: the whole gallery, both sides, and mirrored too."""
+
+from collections.abc import Mapping, Sequence
+
+from irisdesk.domain.decision import Match
+from irisdesk.domain.oversight import ReviewKind
+from irisdesk.domain.people import Capture
+from irisdesk.gallery import captures, reviews
+from irisdesk.gallery.store import Database
+from irisdesk.recognition.recognizer import Recognizer
+from irisdesk.station import matches, thresholds
+from irisdesk.station.engine import Engine, scan_newer
+from irisdesk.station.matches import Sought
+
+_EVERY_SAMPLE_UP_TO = 100_000
+"""In a gallery of more templates only each eye's best sample is searched, to keep the queue moving."""
+
+
+def probes_of_eye(recognizer: Recognizer, capture_of: Mapping[Sought, Capture]) -> dict[Sought, Capture]:
+    """One eye's samples, best first, and the best one's mirror image."""
+    best = next(iter(capture_of))
+    return {**capture_of, best.in_mirror(recognizer): capture_of[best]}
+
+
+class DuplicateSearch:
+    """The long part runs first and holds no lock. `finish` then looks at whatever was stored meanwhile."""
+
+    def __init__(self, engine: Engine, recognizer: Recognizer, probes: Mapping[Sought, Capture]) -> None:
+        engine.catch_up(recognizer)
+        best = {capture.uuid for probe, capture in probes.items() if probe.mirrored}
+        every_sample = engine.loaded <= _EVERY_SAMPLE_UP_TO
+        self._sought = [probe for probe, capture in probes.items() if every_sample or capture.uuid in best]
+        self._capture_of = {probe.analysis: capture for probe, capture in probes.items()}
+        self._calibration = recognizer.calibration
+        self._scan = engine.scan(recognizer, [each.template for each in self._sought], wide=True)
+
+    def finish(self, db: Database) -> list[tuple[Capture, Match]]:
+        """Each new capture with a stored one that it matches, best first."""
+        scan = scan_newer(db, [each.template for each in self._sought], self._scan)
+        threshold = thresholds.search_threshold(self._calibration, scan.templates, max(len(self._sought), 1))
+        return [
+            (self._capture_of[each.probe], each) for each in matches.above(db, self._sought, scan, threshold)
+        ]
+
+
+def best_of_each_eye(hits: Sequence[tuple[Capture, Match]]) -> tuple[Match, ...]:
+    best: dict[tuple, Match] = {}
+    for capture, match in hits:
+        best.setdefault((capture.eye, match.person.uuid, match.capture.eye), match)
+    return tuple(best.values())
+
+
+def record_twins(db: Database, hits: Sequence[tuple[Capture, Match]]) -> None:
+    """From now on, none of these eyes is identified as just one of its two people."""
+    captures.add_twins(db, ((capture.uuid, match.capture.uuid) for capture, match in hits))
+
+
+def review_items(hits: Sequence[tuple[Capture, Match]], by: str) -> list[reviews.Item]:
+    """One for each pair of people, and the same whichever of the two came first."""
+    pairs = sorted(sorted((each.person, each.eye) for each in (new, match.capture)) for new, match in hits)
+    items = (reviews.item(ReviewKind.DUPLICATE, by, *first, *second) for first, second in reversed(pairs))
+    return list({item.uuid: item for item in items}.values())
