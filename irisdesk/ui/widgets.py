@@ -64,7 +64,7 @@ def shortcut(owner: QWidget, key: str, action: Callable[[], object]) -> QShortcu
 
 
 class Label(QLabel):
-    """Roles: display, title, heading, strong, body, muted, caption, code."""
+    """Roles: display, title, heading, strong, body, muted, caption, code, badge."""
 
     def __init__(self, text: str = "", role: str = "body", wrap: bool = False) -> None:
         super().__init__()
@@ -93,7 +93,7 @@ class Icon(QWidget):
 
 
 class Button(QPushButton):
-    """Kinds: primary, plain, quiet, danger. With `icon_only`, the text is its tooltip and accessible name."""
+    """Kinds: primary, plain, quiet, danger, warning. With `icon_only`, the text is only its tooltip."""
 
     def __init__(
         self,
@@ -124,7 +124,7 @@ class Button(QPushButton):
         self._tint()
 
     def _tint(self) -> None:
-        tokens = {"primary": "on_accent", "danger": "bad", "quiet": "muted"}
+        tokens = {"primary": "on_accent", "danger": "bad", "quiet": "muted", "warning": "warning"}
         if self._icon:
             self.setIcon(theme.icon(self._icon, tokens.get(self.property("kind"), "text")))
 

@@ -111,7 +111,7 @@ class EnrollmentSession:
         if self.replaces is None:
             return station.enrollment.enroll(self.enrollment, overrule)
         (person, eye), (side,) = self.replaces, self.eyes
-        return station.enrollment.reenroll(person, side, self.samples, overrule, replace=eye)
+        return station.enrollment.reenroll(person, side, self.samples, overrule, replaces=eye)
 
     def consented(self, text: str) -> Self:
         return replace(self, consent=Consent(text))

@@ -50,7 +50,7 @@ def instruction_for(eyes: Sequence[Analysis]) -> Instruction:
 
 
 class Guide:
-    """Gives the commonest instruction of the last moments, so that a blink does not make the words flicker."""
+    """Gives the commonest instruction of the last moments, so that a blink changes nothing."""
 
     def __init__(self) -> None:
         self._recent: deque[tuple[float, Instruction]] = deque()

@@ -55,7 +55,7 @@ class WatchedFolder:
 
 
 def remove(files: Iterable[SavedFile]) -> None:
-    """Delete files that were taken. One that the scanner has saved over since is someone else's, and stays."""
+    """Delete files that were taken. One that has been saved over since is someone else's, and stays."""
     stuck = []
     for file in files:
         try:

@@ -50,11 +50,16 @@ class Feed(QObject):
     """The choice, the visitor or the trouble is another."""
 
     def __init__(
-        self, recognizer: Callable[[], "Recognizer"], parent: QObject, visitors: Sequence[Visitor] = ()
+        self,
+        recognizer: Callable[[], "Recognizer"],
+        parent: QObject,
+        visitors: Sequence[Visitor] = (),
+        remember: bool = True,
     ) -> None:
-        """With `visitors` it starts on the demo's camera, and remembers no choice."""
+        """With `visitors` it starts on the demo's camera. Without `remember`, no choice is saved."""
         super().__init__(parent)
         self.recognizer, self.visitors = recognizer, visitors
+        self._remembers = remember
         self.visitor = visitors[0] if visitors else None
         settings = MachineSettings.load()
         self._orientations = dict(settings.orientations)
@@ -169,7 +174,7 @@ class Feed(QObject):
         self.changed.emit()
 
     def _remember(self, **changes: object) -> None:
-        if not self.visitors:
+        if self._remembers:
             self._writes.run(lambda: MachineSettings.update(**changes))
 
     def _make_source(self) -> Source:

@@ -73,11 +73,14 @@ class Preview(EyeView):
 
 
 class LiveView(QWidget):
-    """A picker and a preview that run while they are on screen. Listen to `feed`."""
+    """A picker and a preview that run while they are on screen. Listen to `feed`.
+
+    What is chosen here does not replace the kiosk's camera.
+    """
 
     def __init__(self, recognizer: Callable[[], "Recognizer"]) -> None:
         super().__init__()
-        self.feed = Feed(recognizer, self)
+        self.feed = Feed(recognizer, self, remember=False)
         self.preview = Preview(self.feed)
         self.feed.seen.connect(self.preview.show_eyes)
         self.setLayout(column(self.preview, SourcePicker(self.feed)))

@@ -1,0 +1,1 @@
+"""Getting in: first run, sign-in, recovery, restoring, the lock and passwords."""

@@ -1,0 +1,51 @@
+"""Ways to open a station. They run on a worker, and are what first loads the heavy libraries."""
+
+import gc
+import importlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from irisdesk.domain.errors import IrisDeskError
+from irisdesk.station.machine import MachineSettings
+
+if TYPE_CHECKING:
+    from irisdesk.recognition.recognizer import Recognizer
+    from irisdesk.station.station import Station
+
+
+@cache
+def preload() -> None:
+    importlib.import_module("irisdesk.ui.desk")
+    # Or each full collection would walk these libraries' objects, and stall the window meanwhile.
+    gc.freeze()
+
+
+def station_class() -> type["Station"]:
+    preload()
+    from irisdesk.station.station import Station
+
+    return Station
+
+
+def demo() -> "Station":
+    preload()
+    from irisdesk.station.demo import open_demo
+
+    return open_demo()
+
+
+def bundled_recognizer() -> "Recognizer":
+    preload()
+    importlib.import_module("irisdesk.ui.inspect.workspace")
+    from irisdesk.recognition.recognizer import Recognizer
+
+    return Recognizer()
+
+
+def remembered(station: "Station") -> "Station":
+    """Offer this gallery and name next time. A full disk is no reason to keep anyone out."""
+    with suppress(IrisDeskError, OSError):
+        MachineSettings.update(gallery=str(Path(station.folder).absolute()), user=station.account.name)
+    return station

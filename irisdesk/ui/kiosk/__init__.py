@@ -1,0 +1,1 @@
+"""The operator's screens: enroll, identify and camera setup."""
