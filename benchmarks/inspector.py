@@ -1,9 +1,9 @@
 """Measure the inspector. DATA is a folder with one folder for each set, and a manifest.csv in each.
 
-python benchmarks/inspector.py hough DATA        Hough's circles against casia-interval's labelled test images
-python benchmarks/inspector.py suspicion DATA    how many failing test images rank in the most suspicious 5%
-python benchmarks/inspector.py fit DATA          the weights for irisdesk/inspection/suspicion.py, from train
-python benchmarks/inspector.py scale DATA        the real workspace on 10,000 images
+python -m benchmarks.inspector hough DATA        Hough against casia-interval's labelled test images
+python -m benchmarks.inspector suspicion DATA    how many failing test images rank in the most suspicious 5%
+python -m benchmarks.inspector fit DATA          the weights of the suspicion, from the train splits
+python -m benchmarks.inspector scale DATA        the real workspace on 10,000 images
 """
 
 import argparse
@@ -22,6 +22,7 @@ from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow, read_manifest, write_manifest
 from irisdesk.inspection.collection import Files, Item, items_of
 from irisdesk.inspection.findings import Finding, finding_of
+from irisdesk.inspection.pairs import with_same_eye
 from irisdesk.inspection.review import Review
 from irisdesk.inspection.suspicion import Sign, signs
 from irisdesk.inspection.truth import gap
@@ -85,7 +86,8 @@ def survey_set(manifest: Path, split: str) -> Surveyed:
         name: ~readable | (2 * (peers & (scores < threshold)).sum(axis=1) > peers.sum(axis=1))
         for name, threshold in thresholds.items()
     }
-    return Surveyed(list(findings), np.array(values), failing)
+    searched = {each.item: each for each in with_same_eye(findings, recognizer.calibration)}
+    return Surveyed([searched.get(each.item, each) for each in findings], np.array(values), failing)
 
 
 def most_suspicious(findings: list[Finding]) -> np.ndarray:
@@ -94,17 +96,20 @@ def most_suspicious(findings: list[Finding]) -> np.ndarray:
 
 
 def measure_suspicion(data: Path) -> None:
+    """Each set is ranked alone, as a user would open it."""
     sets = {name: survey_set(data / name / "manifest.csv", "test") for name in TEST_SETS}
-    together = most_suspicious([finding for each in sets.values() for finding in each.findings])
     for threshold in sets[TEST_SETS[0]].failing:
         print(f"Images that fail at {threshold}, found in the most suspicious {TOP_SHARE:.0%}")
         caught = {
             name: most_suspicious(each.findings)[each.failing[threshold]] for name, each in sets.items()
         }
-        caught["each set ranked alone"] = np.concatenate(list(caught.values()))
-        caught["all ranked together"] = together[
-            np.concatenate([each.failing[threshold] for each in sets.values()])
-        ]
+        caught["all sets"] = np.concatenate(list(caught.values()))
+        caught["without look-alikes"] = np.concatenate(
+            [
+                most_suspicious([replace(f, same_eye=None) for f in each.findings])[each.failing[threshold]]
+                for each in sets.values()
+            ]
+        )
         for name, flags in caught.items():
             print(f"  {name:<24}{Rate.of(flags) if len(flags) else 'none fails'}")
 

@@ -46,7 +46,10 @@ def write_pictures(folder: Path, stem: str, analysis: Analysis) -> Path:
 
 
 def write_summaries(folder: Path, title: str, findings: Sequence[Finding]) -> None:
-    """The table of all measures and the contact sheet, each with the most suspicious first."""
+    """The table of all measures and the contact sheet, each with the most suspicious first.
+
+    Of two findings of one item, the later counts.
+    """
     ranking = Ranking()
     ranking.put(findings)
     ranked = [ranking.findings[index] for index in ranking.order()]

@@ -55,6 +55,8 @@ class Finding:
     mask_error: float | None = None
     own_suspicion: float = 1.0
     same_eye: SameEye | None = None
+    look_alikes: tuple[int, ...] = ()
+    """Where its eye is not labelled: the indices of the items that seem to show it."""
 
     @property
     def opened(self) -> bool:

@@ -26,6 +26,7 @@ class Tag(NamedTuple):
 
 EVERYTHING = Tag(Group.ALL, "All images")
 _NOT_OPENED, _MISSES, _HOUGH = "Cannot be opened", "Misses its own eye", "Hough disagrees"
+_STANDS_ALONE = "Misses its look-alikes"
 _LEVELS = {Level.GOOD: "Good", Level.USABLE: "Usable", Level.UNREADABLE: "Unreadable"}
 
 
@@ -38,7 +39,11 @@ def reasons(finding: Finding) -> list[str]:
     if not finding.opened:
         return [_NOT_OPENED]
     return [
-        *([_MISSES] if finding.same_eye and finding.same_eye.fails else []),
+        *(
+            [_MISSES if finding.item.iris_id else _STANDS_ALONE]
+            if finding.same_eye and finding.same_eye.fails
+            else []
+        ),
         *([problem_name(finding.problem)] if finding.problem else []),
         *([_HOUGH] if finding.hough_disagrees else []),
     ]
@@ -88,6 +93,7 @@ class Ranking:
         return sorted((+counts).most_common(), key=lambda count: list(Group).index(count[0].group))
 
     def peers(self, index: int) -> list[Finding]:
-        """The other readable images of an item's eye."""
-        others = sorted(self._eyes.get(self.findings[index].item.iris_id, set()) - {index})
+        """The other readable images of an item's eye, or its look-alikes."""
+        finding = self.findings[index]
+        others = finding.look_alikes or sorted(self._eyes.get(finding.item.iris_id, set()) - {index})
         return [self.findings[other] for other in others if self.findings[other].template]

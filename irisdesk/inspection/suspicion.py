@@ -1,6 +1,6 @@
 """How likely an image is to fail, from signs that need no labels.
 
-The weights are a logistic fit on the train splits; `benchmarks/inspector.py fit` prints them.
+The weights are a logistic fit on the train splits; `python -m benchmarks.inspector fit` prints them.
 """
 
 import math

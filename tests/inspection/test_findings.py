@@ -37,6 +37,23 @@ def test_the_failures_rank_first_each_with_its_reason(ranking):
     assert (counts[EVERYTHING], counts[Tag(Group.VERDICT, "Unreadable")]) == (9, 2)
 
 
+def unlabelled(files, indices):
+    files = Files.open([files.items[index].row.path for index in indices], files.recognizer)
+    return list(with_same_eye(survey(files, files.items), files.recognizer.calibration))
+
+
+def test_without_labels_an_image_that_matches_no_other_stands_out(files):
+    found = unlabelled(files, range(7))
+    assert [finding.same_eye.fails for finding in found] == [False] * 6 + [True]
+    assert found[0].look_alikes == (1, 2, 3)
+    assert min(found, key=lambda finding: finding.rank) is found[STRANGER]
+
+
+@pytest.mark.parametrize("indices", [(0, 4, STRANGER), (0,), (EMPTY,)])
+def test_matching_no_other_means_nothing_where_each_eye_appears_once(files, indices):
+    assert unlabelled(files, indices) == []
+
+
 def test_labels_give_the_errors(ranking):
     assert 0 < ranking.findings[0].mask_error < 0.02
     assert 0 < ranking.findings[0].circle_error < 0.1

@@ -140,7 +140,12 @@ def _evidence(stages: Stages, finding: Finding | None) -> list[Figure]:
     if finding and (same_eye := finding.same_eye):
         matched = tr("{matched} of {compared}").format(matched=same_eye.matched, compared=same_eye.compared)
         figures.append(
-            Figure(tr("Matches its own eye"), matched, "", Tone.WARNING if same_eye.fails else Tone.GOOD)
+            Figure(
+                tr("Matches its own eye") if finding.item.iris_id else tr("Matches its look-alikes"),
+                matched,
+                "",
+                Tone.WARNING if same_eye.fails else Tone.GOOD,
+            )
         )
     gap = stages.hough_gap
     agrees = gap is not None and gap <= HOUGH_AGREES_WITHIN

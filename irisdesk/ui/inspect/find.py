@@ -94,7 +94,7 @@ class FindPage(QWidget):
         if done < total:
             status = tr("{done:,} of {total:,} analyzed")
         elif busy:
-            status = tr("Working…")
+            status = tr("Matching the images with each other…") if not session.finished else tr("Opening…")
         else:
             status = tr_count(
                 "{total} image. The percentage is its suspicion.",

@@ -129,11 +129,12 @@ class FixPage(ReviewPage):
         if same_eye is None:
             self.match.clear()
             return
+        labelled = self.session.review and self.session.review.item.iris_id
+        of_eye = tr("Matches {matched} of {compared} other images of this eye")
+        title = of_eye if labelled else tr("Matches {matched} of the {compared} images most like it")
         self.match.say(
             Tone.WARNING if same_eye.fails else Tone.GOOD,
-            tr("Matches {matched} of {compared} other images of this eye").format(
-                matched=same_eye.matched, compared=same_eye.compared
-            ),
+            title.format(matched=same_eye.matched, compared=same_eye.compared),
             tr("Median score {score:.3f}; a match needs {threshold:.3f}.").format(
                 score=same_eye.median_score, threshold=same_eye.threshold
             ),

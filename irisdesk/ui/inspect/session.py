@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from irisdesk.domain import job as long_job
 from irisdesk.domain.errors import IrisDeskError
 from irisdesk.inspection.collection import Collection
 from irisdesk.inspection.corrections import Correction
@@ -127,11 +128,14 @@ class Session(QObject):
         (review, correction), self._unsaved = self._unsaved, None
         peers, calibration = self.ranking.peers(review.item.index), review.collection.recognizer.calibration
 
+        look_alikes = self.ranking.findings[review.item.index].look_alikes
+
         def write() -> Finding:
             corrected = review.with_correction(correction)
             corrected.save()
             finding = finding_of(corrected)
-            return replace(finding, same_eye=match_own_eye(finding.template, peers, calibration))
+            same_eye = match_own_eye(finding.template, peers, calibration)
+            return replace(finding, same_eye=same_eye, look_alikes=look_alikes)
 
         self._writes.run(write, lambda finding: self._saved(review.collection, finding), self._fail)
 
@@ -150,7 +154,7 @@ class Session(QObject):
         assert self.collection
         findings, calibration = list(self.ranking.findings.values()), self.collection.recognizer.calibration
         self.job.start(
-            lambda progress: _deliver(with_same_eye(findings, calibration), progress),
+            lambda progress: _deliver(with_same_eye(findings, calibration, long_job.Job(progress)), progress),
             self._finish,
             self._fail,
         )
