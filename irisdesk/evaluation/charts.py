@@ -27,7 +27,7 @@ _STYLE: dict = {
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.cycler(color=[_BLUE, _AMBER], linestyle=["-", "--"]),
+    "axes.prop_cycle": f"cycler(color=['{_BLUE}', '{_AMBER}'], linestyle=['-', '--'])",
     "grid.color": _LINE,
     "xtick.color": _MUTED,
     "ytick.color": _MUTED,
@@ -77,11 +77,11 @@ def _scores(axes: Axes, scored: ScoredSet, figures: Figures) -> None:
 def _error_curves(scored: ScoredSet) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     pairs = scored.pairs
     fmrs = _rates(len(pairs.strangers))
-    groups = {"All same-eye pairs": slice(None), "Across sessions": scored.across_sessions}
+    groups = {"All same-eye pairs": np.ones(len(pairs.same), bool), "Across sessions": scored.across_sessions}
     return fmrs, {
         label: np.array([pairs.missed(pairs.threshold(fmr))[chosen].mean() for fmr in fmrs])
         for label, chosen in groups.items()
-        if len(pairs.same[chosen])
+        if chosen.any()
     }
 
 

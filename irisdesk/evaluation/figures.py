@@ -179,7 +179,7 @@ def _segmentation(scored: ScoredSet) -> Figures:
         "error": float(np.mean(masks)) if masks else None,
         "pupil_within_tenth": Rate.of(close[:, 0]),
         "iris_within_tenth": Rate.of(close[:, 1]),
-        "both_within_tenth": Rate.of(close.all(axis=1)),
+        "both_within_tenth": Rate.of(close[:, 0] & close[:, 1]),
         "bad_masks": [image.label_problem for image in scored.images if image.label_problem],
     }
 
