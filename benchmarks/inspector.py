@@ -3,10 +3,11 @@
 python -m benchmarks.inspector hough DATA        Hough against casia-interval's labelled test images
 python -m benchmarks.inspector suspicion DATA    how many failing test images rank in the most suspicious 5%
 python -m benchmarks.inspector fit DATA          the weights of the suspicion, from the train splits
-python -m benchmarks.inspector scale DATA        the real workspace on 10,000 images
+python -m benchmarks.inspector scale DATA        the real workspace on a folder of 10,000 images
 """
 
 import argparse
+import gc
 import itertools
 import math
 import os
@@ -19,7 +20,7 @@ import numpy as np
 
 from irisdesk.evaluation.metrics import Pairs, Rate, number
 from irisdesk.formats.images import read_image
-from irisdesk.formats.manifest import ManifestRow, read_manifest, write_manifest
+from irisdesk.formats.manifest import ManifestRow, read_manifest
 from irisdesk.inspection.collection import Files, Item, items_of
 from irisdesk.inspection.findings import Finding, finding_of
 from irisdesk.inspection.pairs import with_same_eye
@@ -148,15 +149,13 @@ def measure_scale(data: Path, count: int = 10_000) -> None:
     from irisdesk.ui import theme
     from irisdesk.ui.inspect.workspace import InspectWorkspace
 
-    rows = [
-        replace(row, person=f"{name} {row.person}")
-        for name in TEST_SETS
-        for row in read_manifest(data / name / "manifest.csv", "test")
-    ]
-    copies = (replace(row, person=f"{copy} {row.person}") for copy in itertools.count() for row in rows)
-    manifest = Path(os.environ["IRISDESK_HOME"]) / "many.csv"
-    write_manifest(manifest, itertools.islice(copies, count))
+    paths = [row.path for name in TEST_SETS for row in read_manifest(data / name / "manifest.csv")]
+    folder = Path(os.environ["IRISDESK_HOME"]) / "many"
+    folder.mkdir()
+    for place, path in zip(range(count), itertools.cycle(paths)):
+        (folder / f"{place:05}{path.suffix}").symlink_to(path)
 
+    gc.freeze()  # as the application does once its libraries are loaded
     theme.apply(dark=False)
     workspace = InspectWorkspace(Recognizer())
     workspace.resize(1366, 700)
@@ -179,7 +178,7 @@ def measure_scale(data: Path, count: int = 10_000) -> None:
     timer.timeout.connect(tick)
     timer.start()
     started = time.perf_counter()
-    workspace.open_paths([manifest])
+    workspace.open_paths([folder])
     app.exec()
 
     stalls = 1000 * np.diff(ticks) - 10

@@ -124,7 +124,7 @@ def judge_camera(shots: Sequence[Shot], frame_rate: float | None, calibration: C
         ),
         matching,
         Check(
-            "Median same-eye score", "× threshold", 1.2, 1.0,
+            "Same-eye score over threshold", "×", 1.2, 1.0,
             "Matches have little to spare. Sharper and larger irises would help.",
             median(scores) / threshold if scores else None,
         ),

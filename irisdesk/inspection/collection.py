@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from irisdesk.domain.analysis import Analysis
+from irisdesk.domain.errors import NotFoundError
 from irisdesk.domain.eye import EyeImage
 from irisdesk.formats.files import read_bytes, safe_name, write_bytes
 from irisdesk.formats.images import SUFFIXES, encode_png, find_images, read_image
@@ -57,6 +58,10 @@ class Collection(ABC):
 
     @abstractmethod
     def set_note(self, item: Item, image: EyeImage, note: bytes | None) -> None: ...
+
+    def has_lost_items(self) -> bool:
+        """Whether it shows something that has been erased since it was opened."""
+        return False
 
     @abstractmethod
     def allow_export(self, items: Sequence[Item], what: str) -> None:
@@ -129,7 +134,13 @@ class Captures(Collection):
     def set_note(self, item: Item, image: EyeImage, note: bytes | None) -> None:
         self._station.people.set_note(self._captures[item.index][1], note)
 
+    def has_lost_items(self) -> bool:
+        kept = {capture.uuid for _, capture in self._station.people.captures()}
+        return any(capture.uuid not in kept for _, capture in self._captures)
+
     def allow_export(self, items: Sequence[Item], what: str) -> None:
+        if self.has_lost_items():
+            raise NotFoundError("Some of these captures have been erased. Open the gallery's captures again.")
         people = dict.fromkeys(self._captures[item.index][0] for item in items)
         self._station.audit.log_export(list(people), what)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from irisdesk.domain.errors import NotFoundError
 from irisdesk.domain.oversight import Action
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import read_manifest
@@ -52,7 +53,11 @@ def test_marks_stay_inside_the_gallery_until_a_logged_export(station, home, tmp_
     assert len(exported(station)) == 4
 
 
-def test_a_person_erased_meanwhile_does_not_stop_the_survey(station):
+def test_a_person_erased_meanwhile_is_neither_read_nor_exported(station, tmp_path):
     captures = Captures(station)
+    before = list(survey(captures, captures.items))
     station.people.erase(station.people.get("ann"))
     assert [finding.opened for finding in survey(captures, captures.items)] == [False, True]
+    with pytest.raises(NotFoundError):
+        exports.export_report(captures, before, tmp_path / "report")
+    assert not (tmp_path / "report").exists()

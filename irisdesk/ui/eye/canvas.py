@@ -15,19 +15,13 @@ from irisdesk.domain.geometry import Ellipse
 from irisdesk.ui import theme
 from irisdesk.ui.eye.edits import Edit, Part, Point, handles, stretched
 from irisdesk.ui.eye.pictures import draw_ring
-from irisdesk.ui.eye.view import EyeView
+from irisdesk.ui.eye.view import ARROWS, EyeView
 
 _GRAB = 16
 """How near an outline a finger must land, in widget pixels."""
 _BRUSH = 14
 _UNDO_STEPS = 100
 _PARTS: tuple[Part, Part] = ("pupil", "iris")
-_ARROWS: dict[int, Point] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 # What a key adds to rx, to ry and to the angle, in steps.
 _RESHAPES = {"+": (1, 1, 0), "=": (1, 1, 0), "-": (-1, -1, 0), "]": (1, 0, 0), "[": (-1, 0, 0)}
 _RESHAPES |= {".": (0, 0, 1), ",": (0, 0, -1)}
@@ -56,7 +50,6 @@ class EditCanvas(EyeView):
         self._gesture: Callable[[Edit, Point, Point], Edit] | None = None
         self._gesture_start: Edit | None = None
         self._pointer: QPointF | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def start(self, analysis: Analysis | None, painted: Patch | None = None) -> None:
         """Begin on another eye, with nothing to undo."""
@@ -145,9 +138,9 @@ class EditCanvas(EyeView):
             super().keyPressEvent(event)
             return
         ellipse, step = self.edit.ellipse(self._part), max(0.5, self.edit.boundaries.iris.r / 100)
-        if event.key() in _ARROWS:
+        if event.key() in ARROWS:
             step *= 8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            dx, dy = _ARROWS[event.key()]
+            dx, dy = ARROWS[event.key()]
             self._step(self.edit.moved(self._part, step * dx, step * dy, self.image))
         elif event.text() in _RESHAPES:
             rx, ry, turn = _RESHAPES[event.text()]

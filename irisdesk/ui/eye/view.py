@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from irisdesk.domain.analysis import Analysis
@@ -15,6 +24,12 @@ from irisdesk.ui import theme
 from irisdesk.ui.eye.pictures import Layer, Outline, draw_outline, draw_ring, ellipse_path, to_picture
 from irisdesk.ui.text import tr
 
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 _MASK_OPACITY = 0.35
 _FEWEST_PIXELS_SHOWN = 24
 
@@ -41,6 +56,7 @@ class EyeView(QWidget):
         self._panned_from: QPointF | None = None
         self.setAccessibleName(tr("Picture of the eye"))
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(120, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -169,6 +185,12 @@ class EyeView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._panned_from = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._zoomable and event.key() in ARROWS:
+            self._look_at(self._region.translated(QPointF(*ARROWS[event.key()]) * (40 / self.scale)))
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)

@@ -38,7 +38,7 @@ class CameraPage(QWidget):
         self._counted = time.monotonic(), 0
         self._writes, self._judging = Requests(self, Lane.WRITES), Requests(self)
 
-        self.live = LiveView(lambda: recognizer, remember=False)
+        self.live = LiveView(lambda: recognizer)
         self.person, self.side = Field(tr("Whose eye"), tr("A name or a number")), QComboBox()
         self.side.addItem(tr("Left"), Side.LEFT)
         self.side.addItem(tr("Right"), Side.RIGHT)

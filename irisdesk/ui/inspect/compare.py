@@ -93,6 +93,7 @@ class Slot(QWidget):
         )
         header.insertWidget(1, self.name, 1)
         self.setLayout(column(header, self.view, gap=2))
+        session.collection_changed.connect(self._forget)
 
     def open_file(self, path: Path) -> None:
         self.picked = True
@@ -101,6 +102,12 @@ class Slot(QWidget):
     def open_item(self, index: int) -> None:
         read = self._session.reader(index)
         self._open(self._session.ranking.findings[index].item.name, lambda: read().analysis)
+
+    def _forget(self) -> None:
+        self._requests.cancel()
+        self.picked = False
+        self.name.clear()
+        self._show(None)
 
     def _take(self) -> None:
         if self._session.current is not None:

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
 
 from irisdesk.inspection.collection import Captures, Files
@@ -21,6 +21,7 @@ from irisdesk.ui.inspect.session import Session
 from irisdesk.ui.text import tr, tr_count
 from irisdesk.ui.theme import GAP, Tone
 from irisdesk.ui.widgets import Banner, Button, EmptyState, Label, column, panel, row, shortcut
+from irisdesk.ui.workers import Requests
 
 if TYPE_CHECKING:
     from irisdesk.station.station import Station
@@ -32,6 +33,7 @@ class InspectWorkspace(QWidget):
         super().__init__()
         self._recognizer, self._station = recognizer, station
         session = self.session = Session(self)
+        self._checks = Requests(self)
         self.find_page, self.explain, self.fix = FindPage(session), ExplainPage(session), FixPage(session)
         self._camera_slot = column()
         self.compare, self.camera_tab = ComparePage(session, recognizer), panel(self._camera_slot)
@@ -60,6 +62,7 @@ class InspectWorkspace(QWidget):
         layout.addWidget(self.stack, 1)
         self.setLayout(layout)
         self.setAcceptDrops(True)
+        self.setFocusProxy(self.tabs)
 
         self.tabs.currentChanged.connect(self._show_page)
         self.find_page.grid.chosen.connect(lambda: self.go_to(self.explain))
@@ -92,6 +95,11 @@ class InspectWorkspace(QWidget):
         self.tabs.setCurrentIndex(list(self._pages).index(page))
         page.setFocus()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Someone erased on another page must not stay on show here."""
+        if collection := self.session.collection:
+            self._checks.run(collection.has_lost_items, self._reopen_if, self.notice.fail)
+
     def hideEvent(self, event: QHideEvent) -> None:
         self.session.save()
 
@@ -115,7 +123,7 @@ class InspectWorkspace(QWidget):
         self.empty = EmptyState(
             "image-search-outline",
             tr("Find the images that fail, and see why"),
-            tr("Open or drop a folder of eye images. With a manifest, each eye is matched against itself."),
+            tr("Open or drop a folder of eye images. A manifest adds who is who, and any ground truth."),
             *(Button(*way, "plain" if place else "primary") for place, way in enumerate(ways)),
         )
         self.stack.addWidget(self.empty)
@@ -137,6 +145,10 @@ class InspectWorkspace(QWidget):
 
     def _choose_file(self) -> None:
         dialogs.choose_file(self, tr("Inspect a manifest or an image"), lambda path: self.open_paths([path]))
+
+    def _reopen_if(self, lost: bool) -> None:
+        if lost:
+            self.open_gallery()
 
     def _dismiss(self) -> None:
         self.export.job.cancel()

@@ -7,6 +7,7 @@ from irisdesk.formats.images import encode_png
 from irisdesk.formats.manifest import ManifestRow, read_manifest, write_manifest
 from irisdesk.inspection.corrections import Mark
 from irisdesk.inspection.ranking import Group, Tag
+from irisdesk.station.station import Station
 from irisdesk.synthetic.eye import Pose, draw_eye
 from irisdesk.ui import workers
 from irisdesk.ui.inspect.workspace import InspectWorkspace
@@ -226,6 +227,23 @@ def test_the_report_holds_the_images_shown(workspace, tmp_path, settle):
     settle()
     assert workspace.notice.tone is Tone.GOOD
     assert [path.name[0] for path in (tmp_path / "inspection" / "annotated").iterdir()] == [str(STRANGER)]
+
+
+def test_a_supervisor_sees_the_gallery_and_nobody_who_was_erased(start, folder, recognizer, tmp_path, settle):
+    manifest = tmp_path / "people.csv"
+    manifest.write_text(f"path,person,eye\n{folder}/0.png,ann,left\n{folder}/{STRANGER}.png,bo,left\n")
+    station, _ = Station.create(tmp_path / "gallery", "sue", "a long pass phrase", recognizer=recognizer)
+    with station:
+        list(station.files.enroll_all(station.files.plan(manifest)))
+        workspace = start(station=station)
+        workspace.open_gallery()
+        settle()
+        assert len(workspace.session.order) == 2
+        workspace.hide()
+        station.people.erase(station.people.get("ann"))
+        workspace.show()
+        settle()
+        assert [each.item.name for each in workspace.session.ranking.findings.values()] == ["bo · left"]
 
 
 def test_a_camera_check_ends_in_a_verdict_and_a_folder_to_inspect(start, recognizer, tmp_path, settle):
