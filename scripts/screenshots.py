@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -44,7 +45,7 @@ Tour = Iterator[str]
 
 
 def wait(ready: Callable[[], object] = workers.idle, then_ms: int = 60) -> None:
-    deadline, loop = time.monotonic() + 90, QEventLoop()
+    deadline, loop = time.monotonic() + 40, QEventLoop()
     while not ready():
         if time.monotonic() > deadline:
             raise TimeoutError("The window did not get where the tour expected.")
@@ -177,12 +178,15 @@ def identifying(desk: Desk) -> Tour:
     yield "camera-setup"
 
 
-def inspecting(desk: Desk, folder: Path) -> Tour:
+def draw_new_camera(folder: Path) -> None:
     faults = [{"opening": 0.45}, {"glare": 0.6}, {"gaze_x": 35}, {"blur": 8}]
     folder.mkdir()
     for number, fault in enumerate(faults + [{}] * 14):
         eye = draw_eye(100 + number, pose=replace(good_pose(number), **fault))
         (folder / f"eye-{number:02}.png").write_bytes(encode_png(eye.image.pixels))
+
+
+def inspecting(desk: Desk, folder: Path) -> Tour:
     desk.show_page("inspect")
     wait(lambda: "inspect" in desk.pages)
     workspace = desk.pages["inspect"]
@@ -196,6 +200,7 @@ def inspecting(desk: Desk, folder: Path) -> Tour:
 
 
 def tour(window: MainWindow, scratch: Path) -> Tour:
+    draw_new_camera(scratch / "new-camera")
     yield from entrance(window)
     window.entrance.open_demo()
     wait(lambda: window.desk and workers.idle())
@@ -206,8 +211,9 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
     desk.show_page("supervise")
     wait(lambda: "supervise" in desk.pages and workers.idle())
     yield "supervise"
-    dialogs = {"about": About(window), "keys": Keys(window), "password": PasswordDialog(window, desk.station)}
-    for name, dialog in dialogs.items():
+    password = partial(PasswordDialog, station=desk.station)
+    for name, make in {"about": About, "keys": Keys, "password": password}.items():
+        dialog = make(window)
         dialog.open()
         yield name
         dialog.reject()

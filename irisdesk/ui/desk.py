@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
@@ -13,10 +12,12 @@ from irisdesk.domain.errors import IrisDeskError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.oversight import Role
 from irisdesk.domain.people import Eye, Person
+from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.station.demo import DEMO_IDENTITIES
 from irisdesk.station.settings import SiteSettings
 from irisdesk.station.station import Station, Status
 from irisdesk.ui import dialogs
+from irisdesk.ui.access import opening
 from irisdesk.ui.access.sign_in import PasswordDialog
 from irisdesk.ui.idle import IdleWatch
 from irisdesk.ui.kiosk.camera_setup import CameraSetup
@@ -33,6 +34,10 @@ from irisdesk.ui.text import tr
 from irisdesk.ui.top_bar import TopBar
 from irisdesk.ui.widgets import Label, column, shortcut
 from irisdesk.ui.workers import Requests
+
+if TYPE_CHECKING:
+    from irisdesk.ui.inspect.workspace import InspectWorkspace
+    from irisdesk.ui.supervise.workspace import SuperviseWorkspace
 
 _REFRESH_MS = 3000
 _STRANGERS = 9
@@ -132,11 +137,11 @@ class Desk(QWidget):
 
     def _load(self, name: str) -> None:
         station = self.station
-        if name in ("supervise", "inspect"):
-            self._loading.run(
-                lambda: (import_module(f"irisdesk.ui.{name}.workspace"), station.recognizer),
-                lambda loaded: self._mount_workspace(name, *loaded),
-            )
+        if name == "inspect":
+            self._loading.run(lambda: (opening.inspector(), station.recognizer), self._mount_inspector)
+            return
+        if name == "supervise":
+            self._loading.run(opening.supervisor, self._mount_supervisor)
             return
         if name == "camera":
             page: QWidget = CameraSetup(self.feed, lambda: self.show_page(self._shown))
@@ -145,16 +150,18 @@ class Desk(QWidget):
         self._mount(name, page)
         self.show_page(name)
 
-    def _mount_workspace(self, name: str, module: Any, recognizer: object) -> None:
-        if name == "inspect":
-            page = module.InspectWorkspace(recognizer, self.station if self._supervises else None)
-        else:
-            page = module.SuperviseWorkspace(self.station)
-            page.changed.connect(self.refresh)
-            page.reenroll_requested.connect(self.reenroll)
-            page.restore_requested.connect(self.restore_asked)
-        self._mount(name, page)
-        self.show_page(name)
+    def _mount_inspector(self, loaded: tuple[type["InspectWorkspace"], Recognizer]) -> None:
+        workspace, recognizer = loaded
+        self._mount("inspect", workspace(recognizer, self.station if self._supervises else None))
+        self.show_page("inspect")
+
+    def _mount_supervisor(self, workspace: type["SuperviseWorkspace"]) -> None:
+        page = workspace(self.station)
+        page.changed.connect(self.refresh)
+        page.reenroll_requested.connect(self.reenroll)
+        page.restore_requested.connect(self.restore_asked)
+        self._mount("supervise", page)
+        self.show_page("supervise")
 
     def _mount(self, name: str, page: QWidget) -> None:
         self.pages[name] = page

@@ -72,6 +72,8 @@ class Label(QLabel):
         self.setText(text)
         self.setProperty("role", role)
         self.setWordWrap(wrap)
+        if wrap:
+            self.setMinimumWidth(1)  # or one long word would widen the window
 
     def set_tone(self, tone: Tone | None) -> None:
         theme.set_style(self, "tone", tone.value if tone else "")

@@ -9,6 +9,7 @@ def styled(qapp):
 
 
 @pytest.fixture(autouse=True)
-def no_work_left(styled):
+def no_work_left(styled, tmp_path, monkeypatch):
+    monkeypatch.setenv("IRISDESK_HOME", str(tmp_path / "home"))
     yield
     workers.finish()

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irisdesk.domain.analysis import Analysis
+from irisdesk.domain.geometry import Ellipse
 from irisdesk.domain.quality import Level, Problem
+from irisdesk.station.kiosk.guidance import live_problem
 
 RUN_FRAMES, RUN_SECONDS = 4, 0.5
 """A run of good frames is at least this long, so that no lucky frame of a moving eye is taken."""
+_MOST_DRIFT, _MOST_GROWTH = 0.4, 0.05
+"""In iris radii, since the run began. Past either, the person has not settled yet."""
 ATTEMPT_SECONDS = 15.0
 _LONGEST_GAP = 1.0
 """A longer wait between frames is the source's fault, and does not use up the person's attempt."""
@@ -24,6 +28,10 @@ class Shot:
 
 def shows_an_eye(eyes: Eyes) -> bool:
     return any(eye.quality.problem is not Problem.NO_EYE for eye in eyes)
+
+
+def _irises(eyes: Eyes) -> list[Ellipse]:
+    return [eye.segmentation.iris for eye in eyes if eye.segmentation]
 
 
 def _merit(eyes: Eyes) -> tuple[int, int, bool, float]:
@@ -47,17 +55,15 @@ class AutoCapture:
         return min(1.0, self._run_frames / RUN_FRAMES, self._run_seconds / RUN_SECONDS)
 
     def feed(self, eyes: Eyes, now: float) -> Shot | None:
-        gap = 0.0 if self._last_frame_at is None else now - self._last_frame_at
+        gap = 0.0 if self._last_frame_at is None else min(now - self._last_frame_at, _LONGEST_GAP)
         self._last_frame_at = now
-        if gap > _LONGEST_GAP:
-            gap = 0.0
-            self._end_run()
         if self._best and shows_an_eye(self._best):
             self.elapsed += gap
         self._best = max(self._best or eyes, eyes, key=_merit)
-        if not all(eye.quality.level is Level.GOOD for eye in eyes):
+        if any(map(live_problem, eyes)) or self._moved(eyes):
             self._end_run()
             return Shot(self._best, timed_out=True) if self.elapsed >= ATTEMPT_SECONDS else None
+        self._anchor = self._anchor or _irises(eyes)[0]
         self._run_seconds += gap if self._run_frames else 0.0
         self._run_frames += 1
         # The first frame of a run may still be the tail of a blink or a glance, so it is never the one kept.
@@ -65,6 +71,14 @@ class AutoCapture:
             self._best_of_run = max(self._best_of_run or eyes, eyes, key=_merit)
         return Shot(self._best_of_run, timed_out=False) if self.steadiness >= 1 else None
 
+    def _moved(self, eyes: Eyes) -> bool:
+        start = self._anchor
+        return start is not None and not any(
+            abs(iris.r / start.r - 1) <= _MOST_GROWTH and start.reach(iris.x, iris.y) <= _MOST_DRIFT
+            for iris in _irises(eyes)
+        )
+
     def _end_run(self) -> None:
+        self._anchor: Ellipse | None = None
         self._run_frames, self._run_seconds = 0, 0.0
         self._best_of_run: Eyes = ()

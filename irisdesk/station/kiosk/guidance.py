@@ -8,6 +8,7 @@ from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.quality import Problem
 
 STEADY_SECONDS = 0.7
+MOST_GAZE_DEGREES, LEAST_IN_FRAME_PERCENT = 20, 97
 
 
 class Instruction(Enum):
@@ -43,10 +44,20 @@ _REMEDIES = {
 }
 
 
+def live_problem(eye: Analysis) -> Problem | None:
+    """Stricter than the verdict where the person can do better at once, since another frame costs nothing."""
+    if eye.quality.problem:
+        return eye.quality.problem
+    values = {measure.key: measure.value for measure in eye.quality.measures}
+    if values["gaze"] > MOST_GAZE_DEGREES:
+        return Problem.LOOKING_AWAY
+    return Problem.CUT_OFF if values["in_frame"] < LEAST_IN_FRAME_PERCENT else None
+
+
 def instruction_for(eyes: Sequence[Analysis]) -> Instruction:
     """What would most help one frame. Of two eyes, the worse one decides."""
-    faulty = [eye.quality for eye in eyes if eye.quality.problem]
-    return _REMEDIES[min(faulty, key=lambda quality: quality.score).problem if faulty else None]
+    worse_first = sorted(eyes, key=lambda eye: eye.quality.score)
+    return _REMEDIES[next(filter(None, map(live_problem, worse_first)), None)]
 
 
 class Guide:

@@ -1,6 +1,7 @@
 """Take pictures from a scanner whose own software only saves files."""
 
 import os
+import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ class SavedFile:
     @classmethod
     def at(cls, path: Path) -> "SavedFile":
         status = path.stat()
-        return cls(path, status.st_mtime_ns, status.st_size)
+        return cls(path, status.st_mtime_ns, status.st_size if stat.S_ISREG(status.st_mode) else 0)
 
 
 class WatchedFolder:
@@ -49,7 +50,7 @@ class WatchedFolder:
         files = set()
         for name in names:
             if name.lower().endswith(SUFFIXES) and not is_hidden(name):
-                with suppress(FileNotFoundError):  # the scanner renamed it meanwhile
+                with suppress(OSError):  # the scanner renamed it meanwhile, or still holds it
                     files.add(SavedFile.at(self._folder / name))
         return {file for file in files if file.size}
 

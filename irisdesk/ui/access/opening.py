@@ -1,7 +1,6 @@
-"""Ways to open a station. They run on a worker, and are what first loads the heavy libraries."""
+"""Ways to open a station and its workspaces. They run on a worker, and are what first loads the heavy libraries."""
 
 import gc
-import importlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,11 +12,14 @@ from irisdesk.station.machine import MachineSettings
 if TYPE_CHECKING:
     from irisdesk.recognition.recognizer import Recognizer
     from irisdesk.station.station import Station
+    from irisdesk.ui.inspect.workspace import InspectWorkspace
+    from irisdesk.ui.supervise.workspace import SuperviseWorkspace
 
 
 @cache
 def preload() -> None:
-    importlib.import_module("irisdesk.ui.desk")
+    import irisdesk.ui.desk  # noqa: F401
+
     # Or each full collection would walk these libraries' objects, and stall the window meanwhile.
     gc.freeze()
 
@@ -36,9 +38,21 @@ def demo() -> "Station":
     return open_demo()
 
 
-def bundled_recognizer() -> "Recognizer":
+def supervisor() -> type["SuperviseWorkspace"]:
+    from irisdesk.ui.supervise.workspace import SuperviseWorkspace
+
+    return SuperviseWorkspace
+
+
+def inspector() -> type["InspectWorkspace"]:
     preload()
-    importlib.import_module("irisdesk.ui.inspect.workspace")
+    from irisdesk.ui.inspect.workspace import InspectWorkspace
+
+    return InspectWorkspace
+
+
+def bundled_recognizer() -> "Recognizer":
+    inspector()
     from irisdesk.recognition.recognizer import Recognizer
 
     return Recognizer()

@@ -1,0 +1,102 @@
+import threading
+
+import pytest
+
+from irisdesk.domain.oversight import Action, AuditFilter
+from irisdesk.ui.kiosk import identify
+from irisdesk.ui.kiosk.sounds import Sound
+
+
+@pytest.fixture
+def page(user):
+    user.press("F3")
+    return user.desk.pages["identify"]
+
+
+def answer(page):
+    assert page.answer.isVisible()
+    return page.answer.banner.title.text()
+
+
+def searches(station):
+    return len(station.audit.page(AuditFilter(action=Action.IDENTIFIED)))
+
+
+def test_a_match_and_then_a_stranger(user, page):
+    sounds = []
+    page.sounded.connect(sounds.append)
+    user.give(page, 1)
+    assert answer(page) == "Match: <b>Ana</b> Silva (001)"
+    assert "evidence" in page.answer.banner.detail.text()
+    user.press("Return")
+    texts, pictures = user.traces(page)
+    assert "Ana" not in texts and pictures == 0
+    user.give(page, 9)
+    assert answer(page) == "No match"
+    assert sounds == [Sound.CAPTURED, Sound.SUCCESS, Sound.CAPTURED, Sound.ATTENTION]
+
+
+def test_both_eyes_make_one_search(user, page, station):
+    user.drop(page, user.picture(9))
+    user.press("A")
+    user.drop(page, user.picture(9, shot=2))
+    assert "same eye again" in page.capture.notice.title.text()
+    user.drop(page, user.picture(2))
+    user.press("Return", "Return")
+    user.settle()
+    assert answer(page).startswith("Match")
+    assert searches(station) == 1
+
+
+def test_verify_asks_for_an_enrolled_id_first(user):
+    user.press("F4")
+    page = user.desk.pages["verify"]
+    user.type("nobody")
+    user.press("Return")
+    user.settle()
+    assert page.claim.problem.isVisible()
+    for identity, expected in ((2, "Verified"), (9, "No match")):
+        user.type("001")
+        user.press("Return")
+        user.give(page, identity)
+        assert answer(page).startswith(expected)
+        user.press("Return")
+
+
+def test_a_late_answer_is_not_shown_for_the_next_person(user, page, station, monkeypatch):
+    search, started, release = station.identify, threading.Event(), threading.Event()
+    monkeypatch.setattr(station, "identify", lambda eyes: (started.set(), release.wait(60), search(eyes))[-1])
+    user.drop(page, user.picture(1))
+    user.press("Return")
+    user.until(started.is_set)
+    user.press("Esc")
+    page.capture.open_file(user.picture(9))
+    user.sees(page.confirm)
+    release.set()
+    user.settle()
+    assert searches(station) == 1
+    assert page.confirm.isVisible() and "Ana" not in user.traces(page)[0]
+
+
+@pytest.fixture
+def hands_free(station, monkeypatch):
+    station.change_settings(hands_free=True)
+    monkeypatch.setattr(identify, "HANDS_FREE_ANSWER_MS", 200)
+
+
+def test_hands_free_searches_once_for_a_person_who_stays(hands_free, user, page, station):
+    frames = []
+    user.desk.feed.choose(user.film(9))
+    user.sees(page.answer)
+    user.sees(page.capture)
+    user.desk.feed.seen.connect(frames.append)
+    user.until(lambda: len(frames) >= 20)
+    assert searches(station) == 1
+    assert page.capture.instruction.title.text() == "Thank you. Next, please"
+
+
+def test_hands_free_never_shows_could_not_read_as_no_match(hands_free, user, page):
+    answers = []
+    page.concluded.connect(lambda: answers.append(answer(page)))
+    user.drop(page, user.picture(1, opening=0))
+    assert answers == ["Could not read"]
