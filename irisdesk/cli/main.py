@@ -69,22 +69,23 @@ def selftest() -> None:
     say("The window and video: ok")
 
 
-for command in (
-    *(
-        accounts.init,
-        recognize.enroll,
-        recognize.identify,
-        recognize.verify,
-        records.people,
-        segment,
-        evaluate,
-    ),
-    *(records.erase, records.export, records.audit, upkeep.backup, upkeep.restore),
-):
-    app.command()(command)
+app.command()(accounts.init)
+app.command()(recognize.enroll)
+app.command()(recognize.identify)
+app.command()(recognize.verify)
+app.command()(records.people)
+app.command()(segment)
+app.command()(evaluate)
+app.command()(records.erase)
+app.command()(records.export)
+app.command()(records.audit)
+app.command()(upkeep.backup)
+app.command()(upkeep.restore)
 app.command("import")(upkeep.import_backup)
-for command in (upkeep.check, upkeep.model, accounts.recover, selftest):
-    app.command()(command)
+app.command()(upkeep.check)
+app.command()(upkeep.model)
+app.command()(accounts.recover)
+app.command()(selftest)
 app.add_typer(accounts.app, name="account")
 app.add_typer(train.app, name="train")
 

@@ -5,7 +5,7 @@ one: whenever the process is killed, exactly one of the two passwords works.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from irisdesk.domain.errors import DamagedError, GalleryError, StorageError
 from irisdesk.domain.oversight import Account, Role
 from irisdesk.domain.people import name_key
 from irisdesk.gallery import settings
-from irisdesk.gallery.connection import connect, key_literal
+from irisdesk.gallery.connection import connect, database_errors, key_literal
 from irisdesk.gallery.files import KEY_FILE, disk_errors, make_private_folder, taking_turns
 from irisdesk.gallery.keys import KeyFile, new_database_key, public_half
 from irisdesk.gallery.store import Database, Store
@@ -55,6 +55,10 @@ def retire_key(db: Database) -> None:
     settings.put(db, key_retired=True)
 
 
+def key_is_retired(db: Database) -> bool:
+    return bool(settings.get(db, "key_retired"))
+
+
 def holds_recovery_key(db: Database, identities: Sequence[PrivateKey]) -> bool:
     return settings.get(db, "recovery_slot") in map(public_half, identities)
 
@@ -83,8 +87,8 @@ def creating(folder: Path, recovery_key: str) -> Iterator["NewGallery"]:
 
 class NewGallery:
     def __init__(self, folder: Path, recovery_key: str) -> None:
-        identity = PrivateKey.generate()
-        self.keys = KeyFile.new("gallery.db").with_slot(identity, recovery_key, new_database_key())
+        identity, self._key = PrivateKey.generate(), new_database_key()
+        self.keys = KeyFile.new("gallery.db").with_slot(identity, recovery_key, self._key)
         with disk_errors(folder):
             (folder / self.keys.database).touch(0o600)
         self.store = Store(folder, self.keys, [identity])
@@ -94,7 +98,7 @@ class NewGallery:
 
     def add_slot(self, secret: str) -> PrivateKey:
         identity = PrivateKey.generate()
-        self.keys = self.keys.with_slot(identity, secret, self.store.key)
+        self.keys = self.keys.with_slot(identity, secret, self._key)
         return identity
 
 
@@ -105,23 +109,21 @@ def changing_keys(store: Store) -> Iterator[None]:
         try:
             yield
         finally:
-            _settle(store)
+            with suppress(StorageError):  # the change itself stands, and each opening tries this again
+                _settle(store)
 
 
 def add_slot(store: Store, secret: str) -> PrivateKey:
     """Within `changing_keys`. The slot opens nothing until a transaction names it."""
-    identity = PrivateKey.generate()
-    with store.read():  # which brings `store.key` up to date
-        KeyFile.read(store.folder).with_slot(identity, secret, store.key).write(store.folder)
+    identity, keys = PrivateKey.generate(), KeyFile.read(store.folder)
+    keys.with_slot(identity, secret, store.find_key(keys)).write(store.folder)
     return identity
 
 
 def finish_key_change(store: Store) -> None:
     """Complete what a killed process began."""
     with store.read() as db:
-        settled = not settings.get(db, "key_retired") and _agree(
-            KeyFile.read(store.folder), _slots_in_use(db)
-        )
+        settled = not key_is_retired(db) and _agree(KeyFile.read(store.folder), _slots_in_use(db))
     if not settled:
         with changing_keys(store):
             pass
@@ -137,28 +139,25 @@ def _agree(keys: KeyFile, in_use: set[str]) -> bool:
 
 def _settle(store: Store) -> None:
     with store.read() as db:
-        in_use, retired = _slots_in_use(db), settings.get(db, "key_retired")
+        in_use, retired = _slots_in_use(db), key_is_retired(db)
     keys = KeyFile.read(store.folder)
+    if _agree(keys, in_use) and not retired:
+        return
+    key = store.find_key(keys)
     if retired:
-        key = new_database_key()
-        keys = keys.only(in_use, [store.key, key])
-        keys.write(store.folder)
-        _rekey(store, key)
-    if not _agree(keys, in_use):
-        keys.only(in_use, [store.key]).write(store.folder)
+        old, key = key, new_database_key()
+        keys.only(in_use, [old, key]).write(store.folder)
+        _rekey(store, old, key)
+    keys.only(in_use, [key]).write(store.folder)
 
 
-def _rekey(store: Store, key: bytes) -> None:
-    with store.connection() as db:
-        db.execute(f"PRAGMA rekey = {key_literal(key)}").fetchall()
+def _rekey(store: Store, old: bytes, new: bytes) -> None:
+    with closing(connect(store.path, old)) as db, database_errors(store.folder):
+        db.execute(f"PRAGMA rekey = {key_literal(new)}").fetchall()
     try:
-        connect(store.path, key).close()  # SQLCipher reports success even where it rolled back
+        connect(store.path, new).close()  # SQLCipher reports success even where it rolled back
     except DamagedError:
-        raise StorageError(
-            "The gallery's key could not be changed yet: the disk may be full, or the gallery busy. "
-            "It will be tried again at each sign-in."
-        ) from None
-    store.key = key
+        raise StorageError("The gallery's key could not be changed.") from None
     with store.write() as db:
         settings.put(db, key_retired=False)
     with store.connection() as db:

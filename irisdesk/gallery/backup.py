@@ -32,7 +32,7 @@ def snapshot(store: Store, place: Path) -> tuple[KeyFile, Path]:
         with disk_errors(place):
             copy.unlink(missing_ok=True)
             copy.touch(0o600)
-        with store.read() as db, closing(connect(copy, store.key)) as target:
+        with store.read() as db, closing(connect(copy, store.find_key(KeyFile.read(store.folder)))) as target:
             target.execute("PRAGMA journal_mode = OFF")
             db.conn.backup(target.conn)  # in one step, which no writer can restart
         if keys == KeyFile.read(store.folder):

@@ -3,8 +3,9 @@
 import errno
 import os
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -45,7 +46,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            _replace(partial, path)
         finally:
             partial.unlink(missing_ok=True)
         _sync_folder(path.parent)
@@ -84,6 +85,16 @@ def workspace(folder: Path, job: str, wait: float = LOCK_WAIT_SECONDS) -> Iterat
             yield place
         finally:
             shutil.rmtree(place, ignore_errors=True)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while another process, or a virus scanner, has either file open."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(0.05)
+    partial.replace(path)
 
 
 def _sync_folder(folder: Path) -> None:

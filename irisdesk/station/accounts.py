@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nacl.public import PrivateKey
 
-from irisdesk.domain.errors import BadInputError, NotFoundError, SignInError
+from irisdesk.domain.errors import BadInputError, NotFoundError, SignInError, StorageError
 from irisdesk.domain.oversight import Account, Action, Role
 from irisdesk.gallery import accounts, keys, settings
 from irisdesk.gallery.accounts import Holder
@@ -68,6 +68,12 @@ class Accounts:
                 raise BadInputError("You cannot remove your own account. Ask another supervisor.")
             accounts.remove(db, holder.account.name)
             self._desk.log(db, Action.ACCOUNT_REMOVED, detail=holder.account.name)
+        with self._desk.read() as db:
+            if accounts.key_is_retired(db):
+                raise StorageError(
+                    "The account is removed, but the gallery's key could not be changed yet. That needs as "
+                    "much free space as the gallery takes, and is tried again at each sign-in."
+                )
 
     def set_role(self, name: str, role: Role) -> None:
         with self._desk.write(Role.SUPERVISOR) as db:

@@ -143,8 +143,10 @@ def _read_samples(recognizer: Recognizer, row: ManifestRow) -> list[Sample] | st
         eyes = [eye for eye in eyes if _agrees(eye, row.boundaries)] or [
             recognizer.reanalyze(image, row.boundaries)
         ]
+    if row.eye is Side.UNKNOWN and len(eyes) == 2:
+        return [Sample(eye, eye.side, source=f"The {eye.side} eye in {source}") for eye in eyes]
     if row.eye is Side.UNKNOWN:
-        return [Sample(eye, eye.side, source=source) for eye in eyes]
+        return [Sample(eyes[0], eyes[0].side, source=source)]
     meant = [Sample(eye, row.eye, source=source) for eye in eyes if eye.side in (row.eye, Side.UNKNOWN)]
     return meant or f"{source} was left out: It is marked as the {eyes[0].side} eye, not the {row.eye}."
 
