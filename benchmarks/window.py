@@ -58,9 +58,8 @@ def start(options: argparse.Namespace, scratch: Path) -> None:
         form.password.setText(os.environ["IRISDESK_PASSWORD"])
         form.button.click()
         wait(lambda: window.desk and window.desk.bar.count.text(), then_ms=0)
-        print(
-            f"sign-in to a usable station: {time.perf_counter() - began:.2f} s, {window.desk.bar.count.text()}"
-        )
+        people = window.desk.bar.count.text()
+        print(f"sign-in to a usable station: {time.perf_counter() - began:.2f} s, {people}")
         while not window.desk.station.status().ready:
             wait(then_ms=200)
         print(f"sign-in to ready to search: {time.perf_counter() - began:.2f} s")
@@ -114,8 +113,9 @@ def preview(options: argparse.Namespace, scratch: Path) -> None:
     wait(lambda: True, then_ms=10_000)
     wall, cpu, own = np.array([time.perf_counter(), time.process_time(), time.thread_time()]) - began
     print(
-        f"preview of a {options.fps} frames/s video at 640×480: {paints.count / wall:.1f} frames/s with circles; "
-        f"{1000 * cpu / paints.count:.1f} ms of CPU a frame, {1000 * own / paints.count:.1f} ms on the UI thread"
+        f"640×480 video at {options.fps} frames/s: {paints.count / wall:.1f} frames/s with circles; "
+        f"{1000 * cpu / paints.count:.1f} ms of CPU a frame, "
+        f"{1000 * own / paints.count:.1f} ms on the UI thread"
     )
     window.shut_down()
 

@@ -88,6 +88,7 @@ class Keys(Dialog):
             ("Esc", tr("Cancel, and be ready for the next person")),
             ("Tab", tr("Go to the next control")),
             ("Ctrl+L", tr("Lock")),
+            ("F10", tr("The menu")),
             ("F11", tr("Full screen")),
         )
         grid = QGridLayout()

@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QLoggingCategory, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from irisdesk import __version__
@@ -31,7 +31,6 @@ def application() -> QApplication:
     # Frames are analysed on the processor, so sending them through a graphics driver only adds delay.
     os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     os.environ.setdefault("QT_FFMPEG_DECODING_HW_DEVICE_TYPES", ",")
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     # The UI thread waits this long for the interpreter at each call while a worker runs Python.
     sys.setswitchinterval(0.0005)
     app = QApplication(["irisdesk"])

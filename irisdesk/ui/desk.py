@@ -29,7 +29,8 @@ from irisdesk.ui.kiosk.words import eye_name
 from irisdesk.ui.preferences import Preferences
 from irisdesk.ui.screen import Stack
 from irisdesk.ui.sources.feed import Feed
-from irisdesk.ui.sources.synthetic import Visitor
+from irisdesk.ui.sources.picker import SourceMenu, VisitorPicker
+from irisdesk.ui.sources.synthetic import demo_visitors
 from irisdesk.ui.text import tr
 from irisdesk.ui.top_bar import TopBar
 from irisdesk.ui.widgets import Label, column, shortcut
@@ -40,17 +41,6 @@ if TYPE_CHECKING:
     from irisdesk.ui.supervise.workspace import SuperviseWorkspace
 
 _REFRESH_MS = 3000
-_STRANGERS = 9
-
-
-def _visitors() -> list[Visitor]:
-    """New people first, so that the demo's first enrollment is no duplicate."""
-    first = 1 + max(seed for eyes in DEMO_IDENTITIES.values() for seed in eyes)
-    names = [tr("Visitor {number}").format(number=number + 1) for number in range(_STRANGERS)]
-    strangers = [Visitor(name, first + 2 * index, first + 2 * index + 1) for index, name in enumerate(names)]
-    return strangers + [
-        Visitor(tr("{id} (enrolled)").format(id=id), *eyes) for id, eyes in DEMO_IDENTITIES.items()
-    ]
 
 
 class Desk(QWidget):
@@ -62,7 +52,12 @@ class Desk(QWidget):
     def __init__(self, station: Station, preferences: Preferences, demo: bool) -> None:
         super().__init__()
         self.station, self.demo, self._preferences = station, demo, preferences
-        self.feed = Feed(lambda: station.recognizer, self, _visitors() if demo else (), remember=not demo)
+        self.feed = Feed(
+            lambda: station.recognizer,
+            self,
+            demo_visitors(DEMO_IDENTITIES) if demo else (),
+            remember=not demo,
+        )
         self.bar, self._stack, self.idle = TopBar(), Stack(), IdleWatch(self)
         self._sounds, self._status, self._loading = Sounds(self), Requests(self), Requests(self)
         self._hands_free, self._shown = False, ""
@@ -80,7 +75,7 @@ class Desk(QWidget):
             if name != "supervise" or self._supervises
         }
         if demo:
-            self.bar.tools.addWidget(Label(tr("Demo"), "badge"))
+            self.bar.tools.addWidget(VisitorPicker(self.feed))
         self.bar.add_menu(station.account.name, self._menu())
         layout = column(self.bar, gap=0)
         layout.addWidget(self._stack, 1)
@@ -89,7 +84,6 @@ class Desk(QWidget):
         self.enroll = EnrollPage(station, self.feed)
         self.enroll.replaced.connect(lambda: self.show_page("supervise"))
         self._mount("enroll", self.enroll)
-        self.show_page("enroll")
         self.idle.lapsed.connect(self.lock_asked)
         shortcut(self, "Ctrl+L", self.lock_asked.emit)
         self._timer = QTimer(self, interval=_REFRESH_MS)
@@ -108,6 +102,7 @@ class Desk(QWidget):
 
     def show_page(self, name: str) -> None:
         self._loading.cancel()
+        self._shown = self._shown or "enroll"
         for each, tab in self.tabs.items():
             tab.setChecked(each == name)
         if name not in self.pages:
@@ -213,9 +208,16 @@ class Desk(QWidget):
         for page in self.pages.values():
             if isinstance(page, IdentifyPage):
                 page.set_hands_free(settings.hands_free)
+        self._show_first_page()
+
+    def _show_first_page(self) -> None:
+        """It waits for the site's consent text."""
+        if not self._shown:
+            self.show_page("enroll")
 
     def _out_of_reach(self, error: IrisDeskError) -> None:
         self.bar.warn(tr("Gallery problem"), str(error))
+        self._show_first_page()
 
     def _menu(self) -> QMenu:
         menu = QMenu(self)
@@ -223,6 +225,7 @@ class Desk(QWidget):
         def add(text: str, action: Callable[[], object]) -> None:
             menu.addAction(text).triggered.connect(lambda: action())
 
+        menu.addMenu(SourceMenu(self.feed, self))
         add(tr("Camera setup"), lambda: self.show_page("camera"))
         self._preferences.fill(menu)
         menu.addSeparator()

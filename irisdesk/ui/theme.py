@@ -108,6 +108,8 @@ def apply(dark: bool | None = None) -> None:
     assert isinstance(app, QApplication)
     if dark is None:
         dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    if app.styleSheet() and dark == is_dark():
+        return
     _current = DARK if dark else LIGHT
     _prepare(app)
     app.setPalette(_palette())

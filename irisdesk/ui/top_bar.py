@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu
 
 from irisdesk.ui import dialogs
 from irisdesk.ui.about import Logo
 from irisdesk.ui.text import tr, tr_count
-from irisdesk.ui.widgets import STRETCH, Button, Label, column, row
+from irisdesk.ui.widgets import STRETCH, Button, Label, column, elided, row
 
 _NAME_WIDTH, _USER_WIDTH = 230, 130
 
@@ -35,7 +34,7 @@ class TopBar(QFrame):
         return tab
 
     def add_menu(self, user: str, menu: QMenu) -> None:
-        name = self.fontMetrics().elidedText(user, Qt.TextElideMode.ElideRight, _USER_WIDTH)
+        name = elided(self, user, _USER_WIDTH)
         button = Button(f"{name}  ▾", icon="account-circle-outline", kind="quiet", key="F10")
         button.setToolTip(tr("Menu (F10)"))
         button.setAccessibleName(tr("Menu. Signed in as {user}").format(user=user))
@@ -43,7 +42,7 @@ class TopBar(QFrame):
         self.tools.addWidget(button)
 
     def show_station(self, name: str, people: int) -> None:
-        self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_WIDTH))
+        self.name.setText(elided(self.name, name, _NAME_WIDTH))
         self.count.setText(
             tr_count("{count:,} person enrolled", "{count:,} people enrolled", people).format(count=people)
         )

@@ -63,8 +63,14 @@ def shortcut(owner: QWidget, key: str, action: Callable[[], object]) -> QShortcu
     return made
 
 
+def elided(widget: QWidget, text: str, width: int) -> str:
+    """The text, cut short to fit this many pixels in the widget's font."""
+    widget.ensurePolished()
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
 class Label(QLabel):
-    """Roles: display, title, heading, strong, body, muted, caption, code, badge."""
+    """Roles: display, title, heading, strong, body, muted, caption, code."""
 
     def __init__(self, text: str = "", role: str = "body", wrap: bool = False) -> None:
         super().__init__()

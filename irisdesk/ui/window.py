@@ -81,8 +81,11 @@ class MainWindow(Stack):
 
     def shut_down(self) -> None:
         """Wait for what is being written, and close the gallery."""
-        self._leave()
-        workers.finish()
+        self.hide()
+        while self.desk or not workers.idle():
+            self._leave()
+            workers.finish()
+            QApplication.processEvents()  # which may hand over a station that was still opening
         while self._closing:
             self._closing.pop().close()
 

@@ -94,11 +94,13 @@ class Entrance(QWidget):
         self._show_with_way_back(form)
 
     def open_demo(self) -> None:
-        self.form.attempt(tr("Making the demo's synthetic people…"), opening.demo, self.demo_opened.emit)
+        self.form.attempt(
+            tr("Making the demo's synthetic people…"), lambda _: opening.demo(), self.demo_opened.emit
+        )
 
     def _open_inspector(self) -> None:
         self.form.attempt(
-            tr("Opening the inspector…"), opening.bundled_recognizer, self.inspector_opened.emit
+            tr("Opening the inspector…"), lambda _: opening.bundled_recognizer(), self.inspector_opened.emit
         )
 
     def _another(self) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 
 from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.job import Job
 from irisdesk.station.machine import is_gallery
 from irisdesk.station.validation import check_account_name, new_recovery_key, same_recovery_key
 from irisdesk.ui import dialogs
@@ -91,7 +92,7 @@ class KeyForm(Form):
         elif not same_recovery_key(self.copy.text(), plan.recovery_key):
             raise BadInputError(tr("That is not the key. Look at it again, and correct your copy."))
         else:
-            self.attempt(tr("Creating the gallery…"), self._create, self.opened.emit)
+            self.attempt(tr("Creating the gallery…"), lambda _: self._create(), self.opened.emit)
 
     def _create(self) -> object:
         plan = self._plan
@@ -136,8 +137,10 @@ class RestoreForm(Form):
 
         def restore(replace: bool) -> None:
             self.attempt(
-                tr("Restoring. A large gallery takes some minutes…"),
-                lambda: opening.station_class().restore(backup, folder, secret, replace=replace),
+                tr("Restoring…"),
+                lambda progress: opening.station_class().restore(
+                    backup, folder, secret, replace, Job(progress)
+                ),
                 lambda _: self.restored.emit(folder),
             )
 

@@ -12,7 +12,7 @@ from irisdesk.ui.screen import Screen, centred
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import Tone
 from irisdesk.ui.widgets import Banner, Button, Field, Item, Label, column, panel, row
-from irisdesk.ui.workers import Done, Lane, Requests
+from irisdesk.ui.workers import Done, Job, Progress
 
 FORM_WIDTH = 480
 
@@ -22,7 +22,8 @@ class Form(Screen):
 
     def __init__(self, title: str, hint: str, verb: str, *items: Item) -> None:
         super().__init__()
-        self._requests = Requests(self, Lane.JOBS)
+        self._job = Job(self)
+        self._job.progressed.connect(self._show_progress)
         self.title, self.hint, self.banner = (
             Label(title, "title", wrap=True),
             Label(hint, "muted", wrap=True),
@@ -44,7 +45,7 @@ class Form(Screen):
         self.links.addWidget(link)
         return link
 
-    def attempt(self, doing: str, job: Callable[[], object], then: Done) -> None:
+    def attempt(self, doing: str, job: Callable[[Progress], object], then: Done) -> None:
         """The whole window waits, so a station that is opened is always handed on."""
         window = self.window()
 
@@ -63,10 +64,13 @@ class Form(Screen):
 
         self.banner.say(Tone.INFO, doing)
         window.setEnabled(False)
-        self._requests.run(job, done, failed)
+        self._job.start(job, done, failed)
 
     def refuse(self, error: IrisDeskError) -> None:
         self.banner.fail(error)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self.banner.say(Tone.INFO, self.banner.title.text(), f"{done / max(total, 1):.0%}")
 
     def _submit(self) -> None:
         try:

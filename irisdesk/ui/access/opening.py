@@ -1,4 +1,4 @@
-"""Ways to open a station and its workspaces. They run on a worker, and are what first loads the heavy libraries."""
+"""Ways to open a station and its workspaces. They load the heavy libraries, so they run on a worker."""
 
 import gc
 from contextlib import suppress

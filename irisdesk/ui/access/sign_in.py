@@ -34,7 +34,7 @@ class SignInForm(Form):
         if user.strip() and password:
             self.attempt(
                 tr("Opening the gallery…"),
-                lambda: opening.remembered(opening.station_class().open(folder, user, password)),
+                lambda _: opening.remembered(opening.station_class().open(folder, user, password)),
                 self.opened.emit,
             )
         else:
@@ -62,7 +62,7 @@ class RecoverForm(Form):
         folder, key, user, password = self._folder, self.key.text(), self.user.text(), self.password.checked()
         self.attempt(
             tr("Opening the gallery…"),
-            lambda: opening.remembered(opening.station_class().recover(folder, key, user, password)),
+            lambda _: opening.remembered(opening.station_class().recover(folder, key, user, password)),
             self.opened.emit,
         )
 
@@ -78,7 +78,9 @@ class LockForm(Form):
     def submit(self) -> None:
         password = self.password.text()
         self.password.setText("")
-        self.attempt(tr("Unlocking…"), lambda: self._station.accounts.check_password(password), self._checked)
+        self.attempt(
+            tr("Unlocking…"), lambda _: self._station.accounts.check_password(password), self._checked
+        )
 
     def _checked(self, right: bool) -> None:
         if right:

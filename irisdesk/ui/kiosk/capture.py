@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar
 
 from irisdesk.domain.analysis import Analysis
@@ -80,7 +80,6 @@ class CaptureScreen(Screen):
         self.sidebar = Card(heading, self.instruction, progress, self.notice, STRETCH, buttons)
         self.sidebar.setFixedWidth(SIDEBAR_WIDTH)
         self.setLayout(row(column(self.preview, self.picker, gap=8), self.sidebar, gap=16))
-        self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         feed.seen.connect(self._see)
         feed.taken.connect(self._hand_over)
@@ -108,16 +107,6 @@ class CaptureScreen(Screen):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(paths) == 1:
-            self.open_file(paths[0])
-        else:
-            self.notice.say(Tone.WARNING, tr("Drop one picture at a time."))
 
     def open_file(self, path: Path) -> None:
         if self._watching:

@@ -38,7 +38,7 @@ class DuplicateScreen(Screen):
         self.banner, self.problem, self.evidence = Banner("title"), Banner(), Evidence(station)
         self.hits = QComboBox(self)
         self.hits.setAccessibleName(tr("Matches that were found"))
-        self.hits.setFixedWidth(320)
+        self.hits.setFixedWidth(380)
         self.hits.activated.connect(self._show_hit)
         self.banner.line.addWidget(self.hits)
         self.same = KeyButton(

@@ -170,7 +170,7 @@ class EnrollPage(KioskPage):
             self.review.set(session)
         screens = (self.consent, self.details, self.capture, self.confirm, self.review)
         self.screens.turn_to(screens[list(Step).index(step)])
-        self.subject.setText("  ·  ".join(filter(None, (session.id, session.name))))
+        self._name_subject("  ·  ".join(filter(None, (session.id, session.name))))
         self.cancel.setVisible(self.in_progress)
         settled = [each not in session.eyes or session.eyes[each].settled for each in SIDES]
         place = {Step.CONSENT: 0, Step.DETAILS: 1, Step.REVIEW: 4}.get(step, 2 if side is Side.LEFT else 3)

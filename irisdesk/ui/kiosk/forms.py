@@ -1,8 +1,11 @@
 """The steps that are read and typed: consent, details, an exception's reason and a claimed ID."""
 
+import math
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QPlainTextEdit, QRadioButton, QWidget
 
 from irisdesk.station.station import Station
@@ -13,6 +16,8 @@ from irisdesk.ui.text import tr
 from irisdesk.ui.theme import Tone
 from irisdesk.ui.widgets import STRETCH, Banner, Card, Field, Label, column, row
 from irisdesk.ui.workers import Requests
+
+_SCAN_SECONDS = 0.5
 
 
 class ConsentScreen(Screen):
@@ -31,10 +36,21 @@ class ConsentScreen(Screen):
         self.setLayout(
             centred(Card(heading, 4, self.text, self.notice, 4, row(STRETCH, self.main), margin=32), 720)
         )
-        self.setFocusProxy(self.main)
+        self._typed_at = -math.inf
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isalnum():
+            self._typed_at = time.monotonic()
+        super().keyPressEvent(event)
 
     def _agree(self) -> None:
-        self.agreed.emit(self.text.toPlainText())
+        """A card scanner ends with Enter, which is nobody's consent."""
+        self.notice.clear()
+        typed_at, self._typed_at = self._typed_at, -math.inf
+        if time.monotonic() - typed_at < _SCAN_SECONDS:
+            self.notice.say(Tone.WARNING, tr("Ask for consent first. Scan the card at the next step."))
+        elif text := self.text.toPlainText():
+            self.agreed.emit(text)
 
 
 class DetailsScreen(Screen):

@@ -1,5 +1,8 @@
 """Identify someone, or verify the ID that they claim."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
@@ -65,9 +68,17 @@ class IdentifyPage(KioskPage):
         if not event.spontaneous():
             self.reset()
 
+    def open_file(self, path: Path) -> None:
+        """A file may be dropped over a capture, which it replaces, or over an answer, for the next person."""
+        if self.answer.isVisible():
+            self.reset()
+        elif self.confirm.isVisible():
+            self._show(replace(self.presentation, waiting=()))
+        super().open_file(path)
+
     def _claimed(self, id: str) -> None:
         self._claimed_id = id
-        self.subject.setText(tr("Claims to be {id}").format(id=id))
+        self._name_subject(tr("Claims to be {id}").format(id=id))
         self._show(self.presentation)
 
     def _offer(self, picture: Picture) -> None:

@@ -1,10 +1,14 @@
 """What enrolling and identifying share: a header, a stack of screens, and a way back to ready."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from irisdesk.station.kiosk import watched_folder
 from irisdesk.station.station import Station
+from irisdesk.ui import dialogs
 from irisdesk.ui.kiosk.capture import CaptureScreen
 from irisdesk.ui.kiosk.confirm import ConfirmScreen
 from irisdesk.ui.kiosk.sounds import Sound
@@ -12,7 +16,7 @@ from irisdesk.ui.screen import KeyButton, Stack
 from irisdesk.ui.sources.feed import Feed, Picture
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import MARGIN
-from irisdesk.ui.widgets import STRETCH, Label, column, row
+from irisdesk.ui.widgets import STRETCH, Label, column, elided, row
 from irisdesk.ui.workers import Lane, Requests
 
 
@@ -30,7 +34,6 @@ class KioskPage(QWidget):
         self.capture = CaptureScreen(feed)
         self.confirm = ConfirmScreen(feed.recognizer, flags_poor)
         self.screens, self.subject = Stack(), Label(role="strong")
-        self.subject.setMaximumWidth(360)
         self.cancel = KeyButton(tr("Cancel"), self._cancel, "Esc", kind="quiet")
         policy = self.cancel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -39,6 +42,7 @@ class KioskPage(QWidget):
         layout.addWidget(self.screens, 1)
         layout.setContentsMargins(MARGIN, 8, MARGIN, 16)
         self.setLayout(layout)
+        self.setAcceptDrops(True)
         self.setFocusProxy(self.screens)
         self.capture.captured.connect(self._captured)
 
@@ -49,6 +53,27 @@ class KioskPage(QWidget):
         self.capture.end()
         self.confirm.clear()
         self.subject.clear()
+
+    def open_file(self, path: Path) -> None:
+        if self.capture.isVisible():
+            self.capture.open_file(path)
+        else:
+            dialogs.tell(self, tr("Not at this step"), tr("Drop the picture when an eye is asked for."))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) == 1:
+            self.open_file(paths[0])
+        else:
+            dialogs.tell(
+                self, tr("One picture at a time"), tr("Each eye is checked by itself, so drop one file.")
+            )
+
+    def _name_subject(self, text: str) -> None:
+        self.subject.setText(elided(self.subject, text, 360))
 
     def _cancel(self) -> None:
         self.reset()

@@ -60,7 +60,7 @@ class Feed(QObject):
         super().__init__(parent)
         self.recognizer, self.visitors = recognizer, visitors
         self._remembers = remember
-        self.visitor = visitors[0] if visitors else None
+        self.visitor = visitors[0] if visitors else Visitor("", 0, 1)
         settings = MachineSettings.load()
         self._orientations = dict(settings.orientations)
         self.choice = demo_camera() if visitors else _remembered(settings.source)
@@ -94,7 +94,7 @@ class Feed(QObject):
         self._remember(orientations=dict(self._orientations))
 
     def admit(self, visitor: Visitor) -> None:
-        self.visitor = visitor
+        self.visitor, self.choice = visitor, demo_camera()
         self._reopen()
 
     def watch(self, side: Side = Side.UNKNOWN, raw: bool = False) -> None:
@@ -185,7 +185,7 @@ class Feed(QObject):
                 return VideoFile(self.choice, self)
             case Kind.FOLDER:
                 return Folder(Path(self.choice.address), self)
-            case Kind.DEMO if self.visitor:
+            case Kind.DEMO if self.visitors:
                 return SyntheticCamera(self.visitor, self)
         return Source(self)
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -11,7 +12,9 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from irisdesk.domain.eye import EyeImage, Side
 from irisdesk.synthetic.eye import Pose, draw_both_eyes, draw_eye, good_pose
 from irisdesk.ui.sources.source import Source
+from irisdesk.ui.text import tr
 
+_NEW_VISITORS = 9
 _SETTLING_SECONDS = 1.6
 _BOTH_EYES_HALF = (640, 480)
 
@@ -30,7 +33,16 @@ class Visitor:
     left: int
     right: int
     """The seeds of their two eyes."""
+    enrolled: bool = False
     manner: Manner = Manner.HELPFUL
+
+
+def demo_visitors(enrolled: Mapping[str, tuple[int, int]]) -> list[Visitor]:
+    """New people come first, so that the demo's first enrollment is no duplicate."""
+    first = 1 + max(map(max, enrolled.values()))
+    names = [tr("Visitor {number}").format(number=number + 1) for number in range(_NEW_VISITORS)]
+    new = [Visitor(name, first + 2 * index, first + 2 * index + 1) for index, name in enumerate(names)]
+    return new + [Visitor(id, *eyes, enrolled=True) for id, eyes in enrolled.items()]
 
 
 class SyntheticCamera(Source):

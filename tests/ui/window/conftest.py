@@ -90,12 +90,12 @@ class Operator:
         return path
 
     def drop(self, page, path):
-        self.sees(page.capture)
+        self.settle()
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
         how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(page.capture, QDragEnterEvent(QPointF(9, 9), *how))
-        QApplication.sendEvent(page.capture, QDropEvent(QPointF(9, 9), *how))
+        QApplication.sendEvent(page, QDragEnterEvent(QPointF(9, 9), *how))
+        QApplication.sendEvent(page, QDropEvent(QPointF(9, 9), *how))
         self.settle()
 
     def give(self, page, *identities):

@@ -8,6 +8,7 @@ from irisdesk.domain.eye import Side
 from irisdesk.domain.oversight import Action, AuditFilter, ReviewKind, Role
 from irisdesk.domain.people import Eye
 from irisdesk.formats.images import encode_png
+from irisdesk.formats.manifest import read_manifest
 from irisdesk.synthetic.eye import draw_both_eyes
 
 
@@ -87,6 +88,30 @@ def test_an_id_in_use_is_refused_before_capture_and_one_can_be_generated(user, s
     user.press("Return")
     user.sees(page.capture)
     assert page.session.id.startswith(station.settings().id_prefix)
+
+
+def test_a_card_scanned_too_early_is_not_taken_for_consent(user, monkeypatch):
+    monkeypatch.setattr("irisdesk.ui.kiosk.forms._SCAN_SECONDS", 60)
+    user.type("A17")
+    user.press("Return")
+    assert user.desk.enroll.session.consent is None
+    user.begin("A17")
+
+
+def test_one_real_person_in_two_folders_is_stopped(user, data):
+    rows = read_manifest(data / "iitd" / "manifest.csv")
+    for folder in ("140", "144"):
+        page = user.begin(folder)
+        for side in (Side.LEFT, Side.RIGHT):
+            user.drop(
+                page, next(row.path for row in rows if row.path.parent.name == folder and row.eye is side)
+            )
+            user.press("Return")
+        user.sees(page.review)
+        user.press("Return")
+        user.settle()
+        user.press("Return")
+    assert page.duplicate.banner.title.text() == "Already enrolled as 140"
 
 
 def test_the_same_eye_twice_and_a_sample_that_disagrees_are_caught(user):

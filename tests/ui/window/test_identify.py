@@ -36,6 +36,14 @@ def test_a_match_and_then_a_stranger(user, page):
     assert sounds == [Sound.CAPTURED, Sound.SUCCESS, Sound.CAPTURED, Sound.ATTENTION]
 
 
+def test_a_file_dropped_over_a_capture_or_an_answer_takes_its_place(user, page):
+    user.drop(page, user.picture(9))
+    user.give(page, 1)
+    assert answer(page).startswith("Match")
+    user.give(page, 9)
+    assert answer(page) == "No match"
+
+
 def test_both_eyes_make_one_search(user, page, station):
     user.drop(page, user.picture(9))
     user.press("A")
