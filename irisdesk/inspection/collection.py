@@ -152,11 +152,11 @@ class Captures(Collection):
 
 def items_of(rows: Sequence[ManifestRow]) -> list[Item]:
     """Each is named by its path below the folder that holds them all."""
-    paths = [row.path.parts for row in rows]
+    paths = [row.path.absolute().parts for row in rows]
     # What the first and the last in order share, all share.
     ends = zip(min(paths, default=())[:-1], max(paths, default=())[:-1], strict=False)
     shared = len(list(takewhile(lambda pair: pair[0] == pair[1], ends)))
-    return [Item(index, "/".join(paths[index][shared:]), row) for index, row in enumerate(rows)]
+    return [Item(index, Path(*paths[index][shared:]).as_posix(), row) for index, row in enumerate(rows)]
 
 
 def _note_path(image: EyeImage) -> Path:

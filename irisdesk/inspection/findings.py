@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from irisdesk.domain.eye import EyeImage
 from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.quality import Level, Measure, Problem
 from irisdesk.domain.template import Template
@@ -14,6 +17,9 @@ from irisdesk.inspection.suspicion import HOUGH_AGREES_WITHIN, suspicion, with_m
 from irisdesk.inspection.truth import Truth, gap
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.hough import find_boundaries
+
+_EYE_REACH = 3.5
+"""In iris radii: a whole eye, but not its fellow."""
 
 
 @dataclass(frozen=True)
@@ -112,8 +118,7 @@ def finding_of(review: Review) -> Finding:
     )
     if not original.segmentation:
         return finding
-    second_opinion = find_boundaries(original.image)
-    hough_gap = gap(second_opinion, original.segmentation.boundaries) if second_opinion else None
+    hough_gap = _hough_gap(original.image, original.segmentation.boundaries)
     return replace(
         finding,
         confidence=original.segmentation.confidence,
@@ -121,3 +126,13 @@ def finding_of(review: Review) -> Finding:
         hough_gap=hough_gap,
         own_suspicion=suspicion(original, hough_gap),
     )
+
+
+def _hough_gap(image: EyeImage, found: Boundaries) -> float | None:
+    """Hough sees only this eye's surroundings, or on a whole face it might well choose the other."""
+    iris = found.iris
+    left, top = (max(0, int(centre - _EYE_REACH * iris.r)) for centre in (iris.x, iris.y))
+    right, bottom = (max(0, int(centre + _EYE_REACH * iris.r)) for centre in (iris.x, iris.y))
+    around = image.pixels[top:bottom, left:right]
+    other = find_boundaries(EyeImage(around)) if around.size else None
+    return gap(other.transformed(np.array([[1.0, 0, left], [0, 1, top]])), found) if other else None

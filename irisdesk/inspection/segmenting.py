@@ -13,7 +13,6 @@ from irisdesk.formats.manifest import ManifestRow
 from irisdesk.inspection import exports
 from irisdesk.inspection.collection import Files, Item, items_of
 from irisdesk.inspection.findings import Finding, finding_of
-from irisdesk.inspection.pairs import with_same_eye
 from irisdesk.inspection.pictures import found_eye
 from irisdesk.inspection.review import Review
 from irisdesk.recognition.batch import map_ordered
@@ -71,6 +70,8 @@ def segment_files(files: Files, out: Path | None) -> Iterator[Segmented]:
 
     yield from map_ordered(segment, files.items)
     if out:
+        from irisdesk.inspection.pairs import with_same_eye  # the matcher is slow to load
+
         findings.sort(key=lambda finding: finding.item.index)
         matched = list(with_same_eye(findings, files.recognizer.calibration))
         exports.write_summaries(out, files.title, findings + matched)

@@ -7,7 +7,7 @@ from irisdesk.domain.decision import Outcome
 from irisdesk.domain.errors import BadInputError
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.inspection.collection import Files, items_of
-from irisdesk.inspection.findings import survey
+from irisdesk.inspection.findings import finding_of, survey
 from irisdesk.inspection.pairs import judge_pair, with_same_eye
 from irisdesk.inspection.ranking import EVERYTHING, Group, Ranking, Tag
 from irisdesk.inspection.review import Review
@@ -15,7 +15,7 @@ from irisdesk.inspection.stages import stages_of
 from irisdesk.inspection.suspicion import suspicion
 from irisdesk.inspection.truth import Truth
 from irisdesk.recognition.hough import HoughSettings
-from irisdesk.synthetic.eye import Pose, draw_eye
+from irisdesk.synthetic.eye import Pose, draw_both_eyes, draw_eye
 
 STRANGER, CLOSED, EMPTY = 6, 7, 8
 
@@ -66,6 +66,11 @@ def test_each_sign_raises_the_suspicion(recognizer):
     for change in ({"confidence": 0.7}, {"residual": 0.05}):
         assert suspicion(replace(good, segmentation=replace(good.segmentation, **change)), 0.02) > usual
     assert suspicion(recognizer.analyze(draw_eye(1, pose=Pose(opening=0.45)).image), 0.02) > usual
+
+
+def test_hough_is_asked_about_the_same_one_of_two_eyes(recognizer, files):
+    for eye in recognizer.analyze_eyes(draw_both_eyes(1, 2)[0].image):
+        assert not finding_of(Review(files, files.items[0], eye, None, eye)).hough_disagrees
 
 
 def test_a_plain_folder_has_no_identities(labelled, recognizer):

@@ -16,7 +16,6 @@ from irisdesk.ui.inspect.exporting import ExportButton
 from irisdesk.ui.inspect.find import FindPage
 from irisdesk.ui.inspect.fix import FixPage
 from irisdesk.ui.inspect.looks import PathLabel
-from irisdesk.ui.inspect.review_page import ReviewPage
 from irisdesk.ui.inspect.session import Session
 from irisdesk.ui.text import tr, tr_count
 from irisdesk.ui.theme import GAP, Tone
@@ -27,30 +26,26 @@ if TYPE_CHECKING:
     from irisdesk.station.station import Station
     from irisdesk.ui.inspect.camera import CameraPage
 
+_PAGES = ("find_page", "explain", "fix", "compare", "camera")
+_FIND, _EXPLAIN, _FIX = range(3)
+
 
 class InspectWorkspace(QWidget):
+    """Each page is made when it is first wanted: all at once would stall the window."""
+
     def __init__(self, recognizer: Recognizer, station: "Station | None" = None) -> None:
         super().__init__()
         self._recognizer, self._station = recognizer, station
         session = self.session = Session(self)
         self._checks = Requests(self)
-        self.find_page, self.explain, self.fix = FindPage(session), ExplainPage(session), FixPage(session)
-        self._camera_slot = column()
-        self.compare, self.camera_tab = ComparePage(session, recognizer), panel(self._camera_slot)
-        self._pages = {
-            self.find_page: tr("Find"),
-            self.explain: tr("Explain"),
-            self.fix: tr("Fix"),
-            self.compare: tr("Compare"),
-            self.camera_tab: tr("Check a camera"),
-        }
         self.tabs, self.stack, self.notice = QTabBar(), QStackedWidget(), Banner()
         self.tabs.setAccessibleName(tr("Inspector pages"))
         self.tabs.setExpanding(False)
-        for number, (page, name) in enumerate(self._pages.items(), 1):
-            self.tabs.setTabToolTip(self.tabs.addTab(name), f"Ctrl+{number}")
-            self.stack.addWidget(page)
-            shortcut(self, f"Ctrl+{number}", partial(self.go_to, page))
+        for place, name in enumerate(
+            (tr("Find"), tr("Explain"), tr("Fix"), tr("Compare"), tr("Check a camera"))
+        ):
+            self.tabs.setTabToolTip(self.tabs.addTab(name), f"Ctrl+{place + 1}")
+            shortcut(self, f"Ctrl+{place + 1}", partial(self._turn_to, place))
         self.export = ExportButton(session, self.notice)
         self.notice.line.addWidget(Button(tr("Dismiss"), self._dismiss, "close", "quiet", icon_only=True))
         self._build_opening()
@@ -65,7 +60,6 @@ class InspectWorkspace(QWidget):
         self.setFocusProxy(self.tabs)
 
         self.tabs.currentChanged.connect(self._show_page)
-        self.find_page.grid.chosen.connect(lambda: self.go_to(self.explain))
         session.collection_changed.connect(self._opened)
         session.findings_changed.connect(self._show_place)
         session.current_changed.connect(self._show_place)
@@ -74,13 +68,29 @@ class InspectWorkspace(QWidget):
         self._show_page()
 
     @cached_property
+    def find_page(self) -> FindPage:
+        page = FindPage(self.session)
+        page.grid.chosen.connect(partial(self._turn_to, _EXPLAIN))
+        return page
+
+    @cached_property
+    def explain(self) -> ExplainPage:
+        return ExplainPage(self.session)
+
+    @cached_property
+    def fix(self) -> FixPage:
+        return FixPage(self.session)
+
+    @cached_property
+    def compare(self) -> ComparePage:
+        return ComparePage(self.session, self._recognizer)
+
+    @cached_property
     def camera(self) -> "CameraPage":
-        """Made when it is first wanted, because the video back end is slow to load."""
-        from irisdesk.ui.inspect.camera import CameraPage
+        from irisdesk.ui.inspect.camera import CameraPage  # the video back end is slow to load
 
         page = CameraPage(self._recognizer)
         page.inspect_requested.connect(lambda folder: self.open_paths([folder]))
-        self._camera_slot.addWidget(page)
         return page
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -92,8 +102,7 @@ class InspectWorkspace(QWidget):
             self.session.open(lambda: Captures(station))
 
     def go_to(self, page: QWidget) -> None:
-        self.tabs.setCurrentIndex(list(self._pages).index(page))
-        page.setFocus()
+        self._turn_to([vars(self).get(name) for name in _PAGES].index(page))
 
     def showEvent(self, event: QShowEvent) -> None:
         """Someone erased on another page must not stay on show here."""
@@ -126,7 +135,6 @@ class InspectWorkspace(QWidget):
             tr("Open or drop a folder of eye images. A manifest adds who is who, and any ground truth."),
             *(Button(*way, "plain" if place else "primary") for place, way in enumerate(ways)),
         )
-        self.stack.addWidget(self.empty)
 
     def _build_stepper(self) -> None:
         self.name, self.place = PathLabel(), Label(role="muted")
@@ -163,16 +171,22 @@ class InspectWorkspace(QWidget):
             self.notice.say(Tone.WARNING, title.format(count=len(skipped)), " ".join(skipped[:2]))
         elif not collection.items:
             self.notice.say(Tone.INFO, tr("Nobody is enrolled yet, so there are no captures to inspect."))
+        self._turn_to(_FIND)
         self._show_page()
-        self.go_to(self.find_page)
+        self.find_page.setFocus()
+
+    def _turn_to(self, place: int) -> None:
+        self.tabs.setCurrentIndex(place)
+        self.stack.currentWidget().setFocus()
 
     def _show_page(self) -> None:
-        page = list(self._pages)[self.tabs.currentIndex()]
-        if page is self.camera_tab:
-            page.setFocusProxy(self.camera)
-        waiting = self.session.collection is None and page not in (self.compare, self.camera_tab)
-        self.stack.setCurrentWidget(self.empty if waiting else page)
-        self.stepper.setVisible(isinstance(page, ReviewPage) and not waiting)
+        place = self.tabs.currentIndex()
+        waiting = self.session.collection is None and place in (_FIND, _EXPLAIN, _FIX)
+        page = self.empty if waiting else getattr(self, _PAGES[place])
+        if self.stack.indexOf(page) < 0:
+            self.stack.addWidget(page)
+        self.stack.setCurrentWidget(page)
+        self.stepper.setVisible(place in (_EXPLAIN, _FIX) and not waiting)
         self.export.setEnabled(self.session.collection is not None)
 
     def _show_place(self) -> None:

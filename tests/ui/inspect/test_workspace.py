@@ -77,7 +77,9 @@ def press(qtbot, workspace, key):
     qtbot.keyClick(workspace.focusWidget(), key)
 
 
-def test_it_fits_a_small_screen(workspace):
+def test_it_fits_a_small_screen(workspace, look_at):
+    for page in (workspace.explain, workspace.fix, workspace.compare, workspace.camera):
+        look_at(page, 0)
     assert workspace.minimumSizeHint().width() <= 1366
     assert workspace.minimumSizeHint().height() <= 680
 
@@ -248,8 +250,8 @@ def test_a_supervisor_sees_the_gallery_and_nobody_who_was_erased(start, folder, 
 
 def test_a_camera_check_ends_in_a_verdict_and_a_folder_to_inspect(start, recognizer, tmp_path, settle):
     workspace = start()
-    workspace.go_to(workspace.camera_tab)
     page = workspace.camera
+    workspace.go_to(page)
     page.use_folder(tmp_path)
     page.person.setText("ann")
     for shot in range(5):
