@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from irisdesk.cli.output import progress
+from irisdesk.cli.output import progress, warn
 from irisdesk.domain.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -61,9 +61,15 @@ def sign_in(gallery: Path | None, user: str | None, searching: bool = False) -> 
     station = Station.open(folder, user_name(user), secret("IRISDESK_PASSWORD", "Password"))
     if searching:
         try:
-            with progress("Encoding for the new model") as job:
-                station.models.reencode(job)
+            _encode_for_new_model(station)
         except BaseException:
             station.close()
             raise
     return station
+
+
+def _encode_for_new_model(station: "Station") -> None:
+    if waiting := station.models.awaiting():
+        warn(f"The model has changed. Encoding {waiting:,} stored captures first. It can be resumed.")
+        with progress("Encoding") as job:
+            station.models.reencode(job)

@@ -16,7 +16,7 @@ from irisdesk.domain.oversight import Account, Role
 from irisdesk.domain.people import name_key
 from irisdesk.gallery import settings
 from irisdesk.gallery.connection import connect, database_errors, key_literal
-from irisdesk.gallery.files import KEY_FILE, disk_errors, make_private_folder, taking_turns
+from irisdesk.gallery.files import KEY_FILE, claim_folder, disk_errors, taking_turns
 from irisdesk.gallery.keys import KeyFile, new_database_key, public_half
 from irisdesk.gallery.store import Database, Store
 
@@ -66,7 +66,7 @@ def holds_recovery_key(db: Database, identities: Sequence[PrivateKey]) -> bool:
 @contextmanager
 def creating(folder: Path, recovery_key: str) -> Iterator["NewGallery"]:
     """The folder becomes a gallery only as the block ends, when the key file is written."""
-    make_private_folder(folder)
+    claim_folder(folder)
     with taking_turns(folder, "keys"):
         if (folder / KEY_FILE).exists():
             raise GalleryError(f"There is already a gallery in {folder}. Open it, or choose another folder.")

@@ -3,14 +3,15 @@
 import os
 from dataclasses import dataclass
 
-from irisdesk.domain.errors import DamagedError, NotFoundError
+from irisdesk.domain.errors import DamagedError
 from irisdesk.domain.job import Job
-from irisdesk.gallery import accounts, captures, people, settings, templates
+from irisdesk.gallery import accounts, settings, templates
 from irisdesk.gallery.files import KEY_FILE
 from irisdesk.gallery.keys import KeyFile
 from irisdesk.gallery.store import Store
 
 RESTORE = "Stop enrolling, keep a copy of the gallery's folder, and restore the latest backup."
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -19,23 +20,26 @@ class Finding:
     advice: str
 
 
+_BROKEN = Finding("Part of the database cannot be read.", RESTORE)
+
+
 def check(store: Store, model: str, job: Job) -> list[Finding]:
-    return find_broken_pages(store) or [
-        *_check_slots(store),
-        *_check_permissions(store),
-        *_check_relations(store, model),
-        *_check_pictures(store, job),
-    ]
+    try:
+        findings = [*_check_pictures(store, job), *_check_relations(store, model), *_check_slots(store)]
+    except DamagedError:
+        return [_BROKEN]
+    return find_broken_pages(store) + findings + _check_permissions(store)
 
 
 def find_broken_pages(store: Store) -> list[Finding]:
     """Each page that is read has its signature checked."""
     try:
         with store.read() as db:
+            db.execute("PRAGMA shrink_memory")  # so that pages come from the disk, not from the cache
             sound = db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except DamagedError:
         sound = False
-    return [] if sound else [Finding("Part of the database cannot be read.", RESTORE)]
+    return [] if sound else [_BROKEN]
 
 
 def _check_slots(store: Store) -> list[Finding]:
@@ -69,16 +73,18 @@ def _check_relations(store: Store, model: str) -> list[Finding]:
 
 
 def _check_pictures(store: Store, job: Job) -> list[Finding]:
+    """Signed pages hold what was written, so a picture that is there to its end needs no decoding."""
     with store.read() as db:
-        everyone = people.all_uuids(db)
-    findings = []
-    for done, uuid in enumerate(everyone, 1):
+        (end,) = db.execute("SELECT coalesce(max(row), 0) FROM captures").fetchone()
+    ids = []
+    for start in range(0, end, _ROWS_AT_ONCE):
+        job.step(start, end)
         with store.read() as db:
-            for capture in captures.of_person(db, uuid).values():
-                try:
-                    captures.picture(db, capture).unpack(capture)
-                except (DamagedError, NotFoundError):
-                    problem = f"A picture of {people.get(db, uuid).person.id} is damaged or missing."
-                    findings.append(Finding(problem, "Enroll that eye again, or restore a backup."))
-        job.step(done, len(everyone))
-    return findings
+            ids += db.execute(
+                """SELECT id FROM captures JOIN people ON people.uuid = person
+                LEFT JOIN images ON capture = captures.row
+                WHERE captures.row BETWEEN ? AND ? AND substr(png, -8, 4) IS NOT CAST('IEND' AS BLOB)""",
+                [start + 1, start + _ROWS_AT_ONCE],
+            ).fetchall()
+    advice = "Enroll that eye again, or restore a backup."
+    return [Finding(f"A picture of {id} is damaged or missing.", advice) for (id,) in dict.fromkeys(ids)]

@@ -36,6 +36,14 @@ def make_private_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def claim_folder(folder: Path) -> None:
+    """For a gallery. A folder that holds other things keeps its permissions; the files are private anyway."""
+    make_private_folder(folder)
+    with suppress(OSError):
+        if not any(folder.iterdir()):
+            folder.chmod(0o700)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is wholly on disk. Writers of one path take turns."""

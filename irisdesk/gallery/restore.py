@@ -9,7 +9,7 @@ from irisdesk.domain.errors import DamagedError, GalleryError, SignInError, Stor
 from irisdesk.domain.job import Job
 from irisdesk.domain.people import now
 from irisdesk.gallery import backup, check, erasure, settings
-from irisdesk.gallery.files import FULL, KEY_FILE, disk_errors, make_private_folder, taking_turns, workspace
+from irisdesk.gallery.files import FULL, KEY_FILE, claim_folder, disk_errors, taking_turns, workspace
 from irisdesk.gallery.keys import KeyFile
 from irisdesk.gallery.store import Store
 
@@ -22,7 +22,7 @@ def restore(
 ) -> None:
     """The folder changes at one stroke, when the key file is replaced. `finish` works on the copy first."""
     _require_room(folder, secret, overwrite)
-    make_private_folder(folder)
+    claim_folder(folder)
     with workspace(folder, "restore") as place:
         with backup.unpacked(path, place, secret, job) as store:
             if check.find_broken_pages(store):

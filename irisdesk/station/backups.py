@@ -1,5 +1,6 @@
 """Backups by hand, the station's own rotating ones, and the check for damage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -79,12 +80,13 @@ def back_up_if_due(desk: Desk, job: Job) -> None:
     finish_erasures(desk, job)
     with desk.read() as db:
         last = _time(db, "last_rotation")
-    if last is None or abs(now() - last) > INTERVAL:  # a clock that was set back must not stop the backups
-        try:
+    try:
+        if last is None or abs(now() - last) > INTERVAL:  # a clock that was set back must not stop them
             _rotate(desk, job)
-        except StorageError as error:
-            with desk.write() as db:
-                settings.put(db, backup_failure=str(error))
+        _delete_stale(desk)
+    except StorageError as error:
+        with desk.write() as db:
+            settings.put(db, backup_failure=str(error))
 
 
 def finish_erasures(desk: Desk, job: Job) -> str | None:
@@ -92,48 +94,76 @@ def finish_erasures(desk: Desk, job: Job) -> str | None:
     if obstacle := erasure.scrub_if_possible(desk.store):
         return f"The erasure is recorded, but traces remain in the gallery's files for now. {obstacle}"
     with desk.read() as db:
-        if not settings.get(db, "erased_since_backups"):
-            return None
+        erased, has_any = (
+            settings.get(db, "erased_since_backups"),
+            settings.get(db, "backup_folders") is not None,
+        )
     try:
-        with workspace(desk.store.folder, "backup") as place:
-            _renew(desk, place, job, even_if_none=False)
+        if erased and has_any:
+            _rotate(desk, job)
+        elif erased:
+            with workspace(desk.store.folder, "backup"):  # in case the first is being made just now
+                _forget_erased(desk, erased, _own_backups(desk))
     except (StorageError, CancelledError) as error:
         return f"{_STILL_HELD} {error}"
     return None
 
 
 def _rotate(desk: Desk, job: Job) -> Path:
+    """The new backup comes first, so that there is never none. After an erasure, all older ones then go."""
     with workspace(desk.store.folder, "backup") as place:
-        return _renew(desk, place, job, even_if_none=True)
-
-
-def _renew(desk: Desk, place: Path, job: Job, even_if_none: bool) -> Path:
-    """A new backup comes first, so that there is never none. After an erasure, all older ones then go."""
-    with desk.read() as db:
-        folder, pattern, kept = _folder(desk, db), _pattern(db), SiteSettings.load(db).backups_kept
-        erased, used = settings.get(db, "erased_since_backups", 0), settings.get(db, "backup_folders", [])
-    folders = {folder, _inside(desk), *map(Path, used)}
-    older = sorted((path for each in folders for path in each.glob(pattern)), key=lambda path: path.name)
-    path = folder / pattern.replace("*", f"{now():%Y%m%d-%H%M%S-%f}")
-    if older or even_if_none:
-        make_private_folder(folder)
         with desk.write() as db:
-            # Not the default one: a copy of the gallery elsewhere must leave this one's backups alone.
-            settings.put(db, backup_folders=sorted(map(str, folders - {_inside(desk)})))
+            folder, kept = _claim_folder(desk, db), SiteSettings.load(db).backups_kept
+            path = folder / _pattern(db).replace("*", f"{now():%Y%m%d-%H%M%S-%f}")
+            erased = settings.get(db, "erased_since_backups")
+        older = _own_backups(desk)
         _write(desk, place, path, job, "rotating")
-    going = [each for each in older if each.parent == folder][::-1][kept - 1 :]
-    if erased:
-        going = [*older, *desk.store.folder.glob(REPLACED)]
-    with disk_errors(folder):
-        for file in (*going, *(partial for each in folders for partial in each.glob(pattern + PARTIAL))):
-            file.unlink(missing_ok=True)
-    if erased and str(folder) in used and not folder.is_dir():
-        raise StorageError(f"The backup folder {folder} is not there. Plug its disk in.")
-    with desk.write() as db:
-        settings.add(db, "erased_since_backups", -erased)
-        if path.exists():
+        if erased:
+            _forget_erased(desk, erased, older, fresh=path)
+        _delete(file for file in older if file.suffix == PARTIAL)
+        _delete([file for file in older if file.parent == folder and file.suffix == SUFFIX][kept - 1 :])
+        with desk.write() as db:
             settings.put(db, last_rotation=stamp(now()), backup_failure=None)
     return path
+
+
+def _claim_folder(desk: Desk, db: Database) -> Path:
+    """Note a chosen folder, so that an erasure reaches it even after another was chosen."""
+    chosen, used = SiteSettings.load(db).backup_folder, settings.get(db, "backup_folders", [])
+    if chosen in used and not Path(chosen).is_dir():
+        raise StorageError(f"The backup folder {chosen} is not there. Plug its disk in, or choose another.")
+    make_private_folder(_folder(desk, db))
+    settings.put(db, backup_folders=sorted({*used, chosen} - {""}))
+    return _folder(desk, db)
+
+
+def _own_backups(desk: Desk) -> list[Path]:
+    """Newest first, with any that a kill left unfinished."""
+    with desk.read() as db:
+        folders, pattern = {_inside(desk), *map(Path, settings.get(db, "backup_folders", []))}, _pattern(db)
+    files = (file for folder in folders for end in ("", PARTIAL) for file in folder.glob(pattern + end))
+    return sorted(files, key=lambda file: file.name, reverse=True)
+
+
+def _forget_erased(desk: Desk, erased: int, older: list[Path], fresh: Path | None = None) -> None:
+    _delete([*older, *desk.store.folder.glob(REPLACED)])
+    with desk.write() as db:
+        settings.add(db, "erased_since_backups", -erased)
+        if fresh:
+            settings.put(db, first_clean_backup=fresh.name)
+
+
+def _delete_stale(desk: Desk) -> None:
+    """Backups from before the last erasure, on a disk that was not plugged in then. The last one stays."""
+    with desk.read() as db:
+        first_clean = settings.get(db, "first_clean_backup", "")
+    _delete(file for file in _own_backups(desk)[1:] if file.name < first_clean)
+
+
+def _delete(files: Iterable[Path]) -> None:
+    for file in files:
+        with disk_errors(file.parent):
+            file.unlink(missing_ok=True)
 
 
 def _write(desk: Desk, place: Path, path: Path, job: Job, kind: str) -> None:

@@ -9,7 +9,7 @@ from irisdesk.domain.enrollment import Enrollment, EnrollOutcome, EnrollResult, 
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.oversight import Action, ReviewKind, Role
-from irisdesk.domain.people import Capture, Eye, Person, now
+from irisdesk.domain.people import Capture, Eye, Person
 from irisdesk.gallery import captures, erasure, people, reviews, settings
 from irisdesk.gallery.store import Database
 from irisdesk.recognition.matching import compare
@@ -52,14 +52,6 @@ class Enrolling:
         one, other = (for_model(recognizer, each).template for each in (first, second))
         threshold = thresholds.same_eye_threshold(recognizer.calibration)
         return bool(one and other and compare(one, other).score >= threshold)
-
-    def find_duplicates(self, samples: Sequence[Sample]) -> tuple[Match, ...]:
-        """An early look, which can spare the capture of a second eye. Enrolling searches again."""
-        recognizer = self._desk.engine.recognizer
-        grouped = preparing.group(recognizer, samples).eyes
-        search = self._search(preparing.new_eyes(self._desk, recognizer, Person("", "", "", now()), grouped))
-        with self._desk.read() as db:
-            return duplicates.best_of_each_eye(search.finish(db))
 
     def enroll(self, enrollment: Enrollment, overrule: Sequence[Match] = ()) -> EnrollResult:
         """A supervisor may `overrule` the duplicates of an earlier try. Any other hit still stops it."""

@@ -48,15 +48,19 @@ class Models:
             raise BadInputError("The bundled model is in use, and there is none to go back to.")
         self._switch(earlier[-1], earlier[:-1], job)
 
+    def awaiting(self) -> int:
+        """How many captures have no template of the present model yet."""
+        model = self._desk.engine.recognizer.model_id
+        with self._desk.read() as db:
+            return templates.count_missing(db, model)
+
     def reencode(self, job: Job = UNWATCHED) -> None:
         """After an update has changed the bundled model. It costs nothing when there is nothing to do."""
         recognizer = self._desk.engine.recognizer
-        with self._desk.read() as db:
-            if not templates.missing(db, recognizer.model_id, 1):
-                return
-        reencode(self._desk.store, recognizer, job)
-        with self._desk.write() as db:
-            templates.drop_others(db, recognizer.model_id)
+        if self.awaiting():
+            reencode(self._desk.store, recognizer, job)
+            with self._desk.write() as db:
+                templates.drop_others(db, recognizer.model_id)
 
     def _switch(self, model: str, earlier: list[str], job: Job) -> None:
         recognizer = self._desk.engine.recognizer_for(model)

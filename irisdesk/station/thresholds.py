@@ -13,7 +13,7 @@ FALSE_MATCH_RATE = 1e-6
 """The most often that a stranger passes a one-to-one check."""
 FALSE_ALARM_RATE = 1e-4
 """The most often that a search for a stranger names someone."""
-SAME_EYE_RATE = 1e-4
+SAME_EYE_RATE = 1e-5
 """For sorting one person's own images into eyes, where an error names nobody."""
 
 

@@ -149,3 +149,22 @@ def test_erasing_reaches_the_backups_on_a_disk_that_was_unplugged(station, tmp_p
     backups.back_up_if_due(station._desk, Job())
     assert (old.exists(), station.status().backup_warning) == (False, None)
     assert len(station.backups.status().files) == 1
+
+
+def test_erasing_reaches_a_second_disk_when_that_is_plugged_in(station, tmp_path):
+    person, stick = enroll(station, "A", 1), tmp_path / "stick"
+    station.change_settings(backup_folder=stick)
+    old = station.backups.rotate()
+    old.rename(tmp_path / "on the other stick")
+    assert station.people.erase(person) is None
+    (tmp_path / "on the other stick").rename(old)
+    backups.back_up_if_due(station._desk, Job())
+    assert (old.exists(), len(station.backups.status().files)) == (False, 1)
+
+
+def test_check_names_the_person_whose_picture_is_lost(station, file):
+    with station._desk.store.write() as db:
+        db.execute("DELETE FROM images WHERE capture = 2")
+    assert [finding.problem for finding in station.backups.check()] == [
+        "A picture of B is damaged or missing."
+    ]

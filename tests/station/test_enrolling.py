@@ -116,7 +116,6 @@ def test_a_duplicate_is_found_on_the_other_side(station):
     result = station.enrollment.enroll(enrollment("B", 2, 3))
     [match] = result.duplicates
     assert (result.outcome, match.person.id, match.capture.side) == ("duplicate", "A", RIGHT)
-    assert [m.person.id for m in station.enrollment.find_duplicates(enrollment("B", 2).samples)] == ["A"]
     assert station.people.count() == 1
 
 
