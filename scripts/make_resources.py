@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QIcon
 from irisdesk.domain.bundled import RESOURCES
 from irisdesk.synthetic.eye import draw_eye
 
-RATE = 22050
+RATE = 48000
 TUNES = {"captured": (1320,), "success": (660, 880, 1320), "attention": (440, 330)}
 """The notes of each sound, in hertz."""
 

@@ -24,7 +24,6 @@ from irisdesk.ui.kiosk.camera_setup import CameraSetup
 from irisdesk.ui.kiosk.enroll import EnrollPage
 from irisdesk.ui.kiosk.identify import IdentifyPage
 from irisdesk.ui.kiosk.page import KioskPage
-from irisdesk.ui.kiosk.sounds import Sounds
 from irisdesk.ui.kiosk.words import eye_name
 from irisdesk.ui.preferences import Preferences
 from irisdesk.ui.screen import Stack
@@ -59,7 +58,7 @@ class Desk(QWidget):
             remember=not demo,
         )
         self.bar, self._stack, self.idle = TopBar(), Stack(), IdleWatch(self)
-        self._sounds, self._status, self._loading = Sounds(self), Requests(self), Requests(self)
+        self._status, self._loading = Requests(self), Requests(self)
         self._hands_free, self._shown = False, ""
         self.pages: dict[str, Any] = {}
         self._supervises = station.account.role is Role.SUPERVISOR
@@ -161,7 +160,7 @@ class Desk(QWidget):
     def _mount(self, name: str, page: QWidget) -> None:
         self.pages[name] = page
         if isinstance(page, KioskPage):
-            page.sounded.connect(lambda sound: self._preferences.sounds and self._sounds.play(sound))
+            page.sounded.connect(self._preferences.play)
             page.concluded.connect(self.refresh)
             page.concluded.connect(self.idle.touch)
 

@@ -78,5 +78,7 @@ def choose_new_file(parent: QWidget, title: str, name: str, then: Callable[[Path
 
 def _open(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.resize(900, 580)
     dialog.fileSelected.connect(lambda path: then(Path(path)))
     dialog.open()

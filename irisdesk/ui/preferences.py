@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from irisdesk.station.machine import MachineSettings
 from irisdesk.ui import theme
 from irisdesk.ui.about import About, Keys
+from irisdesk.ui.sounds import Sound, Sounds
 from irisdesk.ui.text import tr
 from irisdesk.ui.workers import Lane, Requests
 
@@ -20,7 +21,7 @@ class Preferences(QObject):
         super().__init__(window)
         self._window, self._writes = window, Requests(self, Lane.WRITES)
         settings = MachineSettings.load()
-        self._theme = settings.theme
+        self._theme, self._player = settings.theme, Sounds(self)
         self._sounds = self._switch(tr("Sounds"), settings.sounds, lambda on: self._remember(sounds=on))
         self.full_screen = self._switch(tr("Full screen"), settings.full_screen, self._fill_screen)
         self.full_screen.setShortcut("F11")
@@ -38,9 +39,9 @@ class Preferences(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._apply_theme()
 
-    @property
-    def sounds(self) -> bool:
-        return self._sounds.isChecked()
+    def play(self, sound: Sound) -> None:
+        if self._sounds.isChecked():
+            self._player.play(sound)
 
     def fill(self, menu: QMenu) -> None:
         menu.addMenu(tr("Theme")).addActions(list(self.themes.values()))

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -119,7 +120,16 @@ def apply(dark: bool | None = None) -> None:
 
 @cache
 def _icon(name: str, normal: str, disabled: str) -> QIcon:
-    return qtawesome.icon(f"mdi6.{name}", color=normal, color_disabled=disabled)
+    return _icon_font().icon(f"mdi6.{name}", color=normal, color_disabled=disabled)
+
+
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """Left to itself, qtawesome loads a dozen fonts, and on Windows installs them for the user."""
+    folder, font = Path(qtawesome.__file__).parent / "fonts", qtawesome.IconicFont()
+    glyphs, names = (next(folder.glob(f"materialdesignicons6*.{suffix}")).name for suffix in ("ttf", "json"))
+    font.load_font("mdi6", glyphs, names, str(folder))
+    return font
 
 
 @cache

@@ -16,12 +16,12 @@ class TopBar(QFrame):
     def __init__(self) -> None:
         super().__init__(objectName="bar")
         self.name, self.count = Label("IrisDesk", "heading"), Label(role="caption")
-        self.name.setFixedWidth(_NAME_WIDTH)
+        self.name.setMinimumWidth(_NAME_WIDTH // 2)
         self._tabs, self.tools = row(gap=4), row(gap=4)
         self.warning = Button("", self._explain, "alert", "warning")
         self._warning_text = ""
         self.line = row(
-            Logo(38), column(self.name, self.count, gap=0), self._tabs, STRETCH, self.warning, self.tools
+            Logo(38), column(self.name, self.count, gap=0), 16, self._tabs, STRETCH, self.warning, self.tools
         )
         self.line.setContentsMargins(20, 8, 16, 8)
         self.setLayout(self.line)

@@ -68,6 +68,7 @@ class MainWindow(Stack):
             hints.append(tr("The enrollment in progress is kept."))
         if self.desk.demo:
             hints.append(tr("The demo's password is: {password}").format(password=DEMO_PASSWORD))
+        self.entrance.tagline.setText(f"{self.desk.bar.name.text()}\n{self.desk.bar.count.text()}")
         self.entrance.lock(self.desk.station, " ".join(hints))
         self.turn_to(self.entrance)
 

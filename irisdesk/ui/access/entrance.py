@@ -38,11 +38,19 @@ class Entrance(QWidget):
         self.inspect = Button(tr("Inspect images"), self._open_inspector, "magnify-scan", "quiet")
         about = Button(tr("About"), lambda: About(self).open(), "information-outline", "quiet")
         self._links = panel(row(STRETCH, self.demo, self.inspect, about, STRETCH, gap=4))
-        tagline = Label(tr("Iris enrollment station"), role="heading", wrap=True)
+        self.tagline = Label(role="heading", wrap=True)
         brand = QFrame(objectName="brand")
         brand.setLayout(
             column(
-                STRETCH, Logo(96), 8, Label("IrisDesk", "display"), tagline, STRETCH, 120, gap=8, margin=56
+                STRETCH,
+                Logo(96),
+                8,
+                Label("IrisDesk", "display"),
+                self.tagline,
+                STRETCH,
+                120,
+                gap=8,
+                margin=56,
             )
         )
         brand.setFixedWidth(420)
@@ -62,6 +70,7 @@ class Entrance(QWidget):
     def start(self) -> None:
         """Sign in where there is a gallery, and else offer to make one."""
         self._links.show()
+        self.tagline.setText(tr("Iris enrollment station"))
         if not is_gallery(self._folder):
             self._show(Welcome(self.set_up, self._choose_gallery, self.restore))
             return

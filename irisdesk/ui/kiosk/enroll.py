@@ -19,10 +19,10 @@ from irisdesk.ui.kiosk.duplicate import DuplicateScreen
 from irisdesk.ui.kiosk.forms import ConsentScreen, DetailsScreen, ExceptionDialog
 from irisdesk.ui.kiosk.page import KioskPage
 from irisdesk.ui.kiosk.review import ReviewScreen
-from irisdesk.ui.kiosk.sounds import Sound
 from irisdesk.ui.kiosk.stepper import Stepper
 from irisdesk.ui.kiosk.words import eye_name, person_name
 from irisdesk.ui.screen import KeyButton
+from irisdesk.ui.sounds import Sound
 from irisdesk.ui.sources.feed import Feed, Picture
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import Tone
@@ -115,8 +115,8 @@ class EnrollPage(KioskPage):
 
     def _cancel(self) -> None:
         if self.session.samples:
-            text = tr("Nothing has been saved. The captures will be thrown away.")
-            dialogs.ask(self, tr("Cancel this enrollment?"), text, tr("Throw away"), self.reset)
+            text = tr("Its captures have not been saved.")
+            dialogs.ask(self, tr("Throw this enrollment away?"), text, tr("Throw away"), self.reset)
         else:
             self.reset()
 

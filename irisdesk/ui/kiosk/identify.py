@@ -14,8 +14,8 @@ from irisdesk.station.station import Station
 from irisdesk.ui.kiosk.answer import AnswerScreen
 from irisdesk.ui.kiosk.forms import ClaimScreen
 from irisdesk.ui.kiosk.page import KioskPage
-from irisdesk.ui.kiosk.sounds import Sound
 from irisdesk.ui.screen import KeyButton
+from irisdesk.ui.sounds import Sound
 from irisdesk.ui.sources.feed import Feed, Picture
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import Tone

@@ -11,8 +11,8 @@ from irisdesk.station.station import Station
 from irisdesk.ui import dialogs
 from irisdesk.ui.kiosk.capture import CaptureScreen
 from irisdesk.ui.kiosk.confirm import ConfirmScreen
-from irisdesk.ui.kiosk.sounds import Sound
 from irisdesk.ui.screen import KeyButton, Stack
+from irisdesk.ui.sounds import Sound
 from irisdesk.ui.sources.feed import Feed, Picture
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import MARGIN

@@ -77,6 +77,14 @@ def test_the_idle_lock_hides_everything_and_keeps_the_enrollment(user):
     user.sees(page.done)
 
 
+def test_a_key_press_counts_as_activity(user, monkeypatch):
+    touches = []
+    user.press("Tab")
+    monkeypatch.setattr(user.desk.idle, "touch", lambda: touches.append(1))
+    user.press("Tab")
+    assert touches
+
+
 def test_closing_asks_while_captures_are_unsaved(user):
     user.give(user.begin("002"), 3)
     user.press("Ctrl+Q")
@@ -156,7 +164,7 @@ def test_every_control_has_a_name_and_long_text_never_outgrows_a_small_screen(us
     user.sees(page.duplicate)
     user.desk.bar.warn("Backup needed", "")
     size = user.window.minimumSizeHint()
-    assert size.width() <= 1366 and size.height() <= 690
+    assert size.width() <= 1280 and size.height() <= 660
     for kind in (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit):
         assert [each for each in user.window.findChildren(kind) if not each.accessibleName()] == []
 

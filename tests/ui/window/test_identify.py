@@ -4,7 +4,7 @@ import pytest
 
 from irisdesk.domain.oversight import Action, AuditFilter
 from irisdesk.ui.kiosk import identify
-from irisdesk.ui.kiosk.sounds import Sound
+from irisdesk.ui.sounds import Sound
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtMultimedia import QVideoFrame
 
+from irisdesk.domain.bundled import RESOURCES
 from irisdesk.domain.errors import IrisDeskError
 from irisdesk.formats.images import encode_png, read_image
 from irisdesk.station.kiosk.orientation import Orientation
@@ -73,6 +76,45 @@ def test_a_remembered_camera_that_is_unplugged_is_said_so(user, recognizer):
     page = user.begin("002")
     user.until(lambda: page.capture.instruction.title.text() == "The camera is unplugged")
     assert Feed(lambda: recognizer, user.window).choice == choice
+
+
+@pytest.fixture
+def camera(qtbot, monkeypatch):
+    """A camera whose driver is a video player, and the titles of the troubles that it reports."""
+    troubles, owner = [], QObject()
+
+    def camera(path):
+        stand_in = SimpleNamespace(_choice=Choice(address=str(path)))
+        monkeypatch.setattr(video, "_find_camera", lambda choice: "plugged in")
+        monkeypatch.setattr(
+            video.Camera, "_build", lambda _, device, sink: video.VideoFile._build(stand_in, sink)
+        )
+        source = video.Camera(Choice(Kind.CAMERA), owner)
+        source.troubled.connect(lambda trouble: troubles.append(trouble and trouble.title))
+        return troubles
+
+    yield camera
+    owner.findChild(video.Camera).close()
+
+
+def test_a_busy_camera_is_tried_until_it_works_and_a_frozen_one_is_restarted(
+    qtbot, camera, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(video, "FROZEN_SECONDS", 0.2)
+    monkeypatch.setattr(video.Camera, "_is_new", lambda self, frame: not self._flowing)
+    troubles = camera(tmp_path / "driver.mp4")
+    qtbot.waitUntil(lambda: bool(troubles), timeout=60_000)
+    shutil.copy(RESOURCES / "selftest.mp4", tmp_path / "driver.mp4")
+    qtbot.waitUntil(lambda: troubles.count(None) >= 2, timeout=60_000)
+    assert troubles[0] == "The camera is busy or blocked"
+    assert troubles[troubles.index(None) :][:3] == [None, "The camera has frozen", None]
+
+
+def test_a_forbidden_camera_is_said_so(qtbot, qapp, camera, monkeypatch):
+    monkeypatch.setattr(qapp, "checkPermission", lambda permission: Qt.PermissionStatus.Denied)
+    troubles = camera("")
+    qtbot.waitUntil(lambda: bool(troubles), timeout=60_000)
+    assert troubles[0] == "This account may not use the camera"
 
 
 def test_a_camera_that_repeats_one_picture_counts_as_frozen(qtbot):
