@@ -23,6 +23,7 @@ class Problem(StrEnum):
     TOO_DARK = "too_dark"
     TOO_BRIGHT = "too_bright"
     BLURRED = "blurred"
+    PATTERNED = "patterned"
     NO_TEXTURE = "no_texture"
 
     @property
@@ -45,6 +46,7 @@ _MESSAGES = {
     Problem.TOO_DARK: "The iris is too dark to show its texture. Add light, or use an infrared camera.",
     Problem.TOO_BRIGHT: "The iris is overexposed. Lower the light or the exposure.",
     Problem.BLURRED: "The iris is blurred. Hold still, and check the focus and the distance.",
+    Problem.PATTERNED: "A regular pattern lies over the iris, as from a screen or a print.",
     Problem.NO_TEXTURE: (
         "The camera shows too little iris texture. A close-focus infrared camera would help."
     ),

@@ -105,7 +105,7 @@ def judge_camera(shots: Sequence[Shot], frame_rate: float | None, calibration: C
         Check(
             "Sharp captures", "%", 80, 40,
             "Many captures are blurred. Check the focus and the distance, or shorten the exposure.",
-            _share_in_range(shots, "sharpness"),
+            _share_in_range(shots, "blur"),
         ),
         Check(
             "Well exposed captures", "%", 90, 50,

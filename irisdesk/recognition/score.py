@@ -1,14 +1,15 @@
 """The constants of the match score, which the matcher and the training loss share.
 
-A score is (agreeing − disagreeing bits) / √(NOMINAL_BITS × compared bits) at the best turn. It is capped at
-INNER_GAIN times the same figure for the rows next to the pupil, which a patterned lens leaves clear.
+A score is (agreeing − disagreeing bits) / √(NOMINAL_BITS × compared bits) at the best turn. The rows next to
+the pupil, which a patterned lens leaves clear, must bear it out: whatever it has above INNER_GAIN times their
+own score is taken off twice.
 """
 
 from irisdesk.domain.template import COLUMNS
 
 NOMINAL_BITS = 5000
 INNER_ROWS = 3
-INNER_GAIN = 1.8
+INNER_GAIN = 1.6
 
 DEGREES_PER_SHIFT = 360 / COLUMNS
 USUAL_SHIFT = 8

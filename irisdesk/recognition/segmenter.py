@@ -25,7 +25,7 @@ MIN_CONFIDENCE = 0.6
 _ZOOMS = (1, 2.6, 6)
 _MAX_PASSES = 3
 _MAX_CANDIDATES = 4
-_PUPIL_STIFFNESS, _IRIS_STIFFNESS = 0.02, 0.05
+_STIFFNESS = 0.01
 _RAYS = np.linspace(0, math.tau, 64, endpoint=False)
 _RAY_DIRECTIONS = np.stack([np.cos(_RAYS), np.sin(_RAYS)], axis=1).astype(np.float32)
 _RAY_REACHES = np.linspace(0.4, 1.8, 29, dtype=np.float32)
@@ -54,14 +54,14 @@ class _View:
     def to_image(self, ellipse: Ellipse) -> Ellipse:
         return ellipse.transformed(self._to_image)
 
-    def boundary(self, name: str, stiffness: float) -> tuple[Ellipse, float] | None:
+    def boundary(self, name: str) -> tuple[Ellipse, float] | None:
         """The outline of a map's main blob, and the mean distance of its points from it, in image pixels."""
         discs = self.discs(name)
         if not discs:
             return None
         points = _outline(self.logits[name], max(discs, key=lambda disc: disc[0])[1])
         points = points @ self._to_image[:, :2] + self._to_image[:, 2]
-        ellipse = fit_ellipse(points, stiffness)
+        ellipse = fit_ellipse(points, _STIFFNESS)
         return ellipse and (ellipse, mean_distance(ellipse, points))
 
     def certainty(self, name: str) -> float:
@@ -123,7 +123,7 @@ class NetworkSegmenter:
     def _close_in(self, pixels: np.ndarray, guess: Ellipse) -> Segmentation | None:
         for _ in range(_MAX_PASSES):
             view = self._view_of(pixels, guess)
-            fitted = view.boundary("iris", _IRIS_STIFFNESS)
+            fitted = view.boundary("iris")
             if not fitted:
                 return None
             iris, iris_error = fitted
@@ -132,7 +132,7 @@ class NetworkSegmenter:
             if settled:
                 break
         # Behind a shut lid there is no pupil to find, and the eye should still be reported as closed.
-        pupil, pupil_error = view.boundary("pupil", _PUPIL_STIFFNESS) or (iris.resized(0.4), 0.1 * iris.r)
+        pupil, pupil_error = view.boundary("pupil") or (iris.resized(0.4), 0.1 * iris.r)
         boundaries, mask = Boundaries(pupil, iris), view.map("visible")
         residual = (iris_error + pupil_error) / (2 * iris.r)
         return Segmentation(

@@ -10,6 +10,8 @@ _RECOMMENDED = (
     Measure("usable_area", "Usable iris area", 0, "%", low=70),
     Measure("texture", "Trusted texture", 0, "%", low=35),
     Measure("sharpness", "Sharpness", 0, low=20),
+    Measure("blur", "Blur at the pupil's edge", 0, "% of radius", high=3),
+    Measure("pattern", "Regular pattern", 0, high=6),
     Measure("iris_radius", "Iris radius", 0, "px", low=80),
     Measure("iris_sclera_contrast", "Iris–sclera contrast", 0, low=5),
     Measure("iris_pupil_contrast", "Iris–pupil contrast", 0, low=30),
@@ -21,8 +23,8 @@ _RECOMMENDED = (
     Measure("in_frame", "Iris in the frame", 0, "%", low=90),
     Measure("opening", "Iris between the lids", 0, "%", low=55),
     Measure("glare", "Glare", 0, "%", high=6),
-    Measure("gaze", "Gaze off the camera", 0, "°", high=25),
-    Measure("fit", "Boundary confidence", 0, "%", low=90),
+    Measure("gaze", "Gaze off the camera", 0, "°", high=26),
+    Measure("fit", "Boundary confidence", 0, "%", low=92),
 )
 
 
@@ -35,11 +37,13 @@ class _Rule:
 
 
 _REFUSALS = (
-    _Rule(Problem.CLOSED, "opening", low=12),
+    _Rule(Problem.CLOSED, "opening", low=16),
     _Rule(Problem.NO_EYE, "fit", low=100 * MIN_CONFIDENCE),
     _Rule(Problem.TOO_SMALL, "iris_radius", low=28),
     _Rule(Problem.BAD_BOUNDARIES, "dilation", low=8, high=85),
-    _Rule(Problem.NO_TEXTURE, "texture", low=8),
+    _Rule(Problem.BLURRED, "blur", high=5.5),
+    _Rule(Problem.PATTERNED, "pattern", high=8),
+    _Rule(Problem.NO_TEXTURE, "texture", low=12),
 )
 # In the order in which to mend them: the first broken one is the operator's instruction.
 _WARNINGS = (
@@ -47,12 +51,13 @@ _WARNINGS = (
     _Rule(Problem.TOO_SMALL, "iris_radius", low=45),
     _Rule(Problem.TOO_DARK, "brightness", low=25),
     _Rule(Problem.TOO_BRIGHT, "brightness", high=230),
-    _Rule(Problem.LOOKING_AWAY, "gaze", high=27),
+    _Rule(Problem.LOOKING_AWAY, "gaze", high=26),
     _Rule(Problem.OCCLUDED, "opening", low=55),
     _Rule(Problem.GLARE, "glare", high=8),
-    _Rule(Problem.BLURRED, "sharpness", low=5),
+    _Rule(Problem.BLURRED, "blur", high=3),
+    _Rule(Problem.PATTERNED, "pattern", high=6),
     _Rule(Problem.OCCLUDED, "usable_area", low=45),
-    _Rule(Problem.BAD_BOUNDARIES, "fit", low=88),
+    _Rule(Problem.BAD_BOUNDARIES, "fit", low=92),
     _Rule(Problem.NO_TEXTURE, "texture", low=25),
 )
 

@@ -73,7 +73,7 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
         return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
 
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    train(Task("encoder", network, loss, optimizer, warm_cosine(1.5e-3 if start else 4e-3)), run)
+    train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 3e-3)), run)
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
 
 

@@ -18,11 +18,13 @@ class Encoder(nn.Module):
         super().__init__()
         self.body = body
         self.head = nn.Conv2d(features, _OUTPUTS, (3, 5), padding=(1, 2), bias=False)
-        self.balance = nn.BatchNorm2d(_OUTPUTS)
-        nn.init.constant_(self.balance.bias[-1:], 1.5)  # start by trusting nearly every cell
+        # With no learnt scale or offset, a bit cannot drift towards a constant that all eyes share.
+        self.balance = nn.BatchNorm2d(_OUTPUTS, affine=False)
+        self.trust = nn.Parameter(torch.tensor(1.0))
 
     def forward(self, planes: torch.Tensor) -> torch.Tensor:
-        return self.balance(self.head(self.body(planes)))[..., WRAP // 2 : -WRAP // 2]
+        cells = self.balance(self.head(self.body(planes)))[..., WRAP // 2 : -WRAP // 2]
+        return torch.cat([cells[:, :-1], cells[:, -1:] + self.trust], dim=1)
 
 
 def _convolve(inputs: int, outputs: int, dilation: int = 1) -> list[nn.Module]:

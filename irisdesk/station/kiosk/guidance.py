@@ -40,6 +40,7 @@ _REMEDIES = {
     Problem.TOO_DARK: Instruction.MORE_LIGHT,
     Problem.TOO_BRIGHT: Instruction.LESS_LIGHT,
     Problem.BLURRED: Instruction.HOLD_STILL,
+    Problem.PATTERNED: Instruction.FACE_CAMERA,
     Problem.NO_TEXTURE: Instruction.FIND_FOCUS,
 }
 
