@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,11 +54,14 @@ def backup_secret() -> str:
 
 
 def sign_in(gallery: Path | None, user: str | None, searching: bool = False) -> "Station":
+    from irisdesk.station.engine import load_matcher
     from irisdesk.station.machine import require_gallery
     from irisdesk.station.station import Station
 
     folder = folder_of(gallery)
     require_gallery(folder)  # before asking for anything
+    if searching:
+        threading.Thread(target=load_matcher).start()  # on another core, while the password is checked
     station = Station.open(folder, user_name(user), secret("IRISDESK_PASSWORD", "Password"))
     if searching:
         try:

@@ -79,7 +79,7 @@ def creating(folder: Path, recovery_key: str) -> Iterator["NewGallery"]:
                 new.keys.write(folder)
             finally:
                 new.store.close()
-        except Exception:
+        except BaseException:
             for path in folder.glob("gallery.db*"):
                 path.unlink()
             raise

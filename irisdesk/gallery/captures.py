@@ -26,7 +26,7 @@ def add(db: Database, model: str, new: Sequence[NewCapture]) -> None:
     if not new:
         return
     if templates.missing(db, model, 1):
-        raise NotReadyError("The recognition model changed a moment ago. Try again.")
+        raise NotReadyError(templates.JUST_CHANGED)
     last = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'captures'").fetchone()[
         0
     ]

@@ -125,9 +125,17 @@ def _search_text(person: Person) -> str:
 def _values(details: Details, consent: int) -> tuple:
     person = details.person
     return (
-        *(person.uuid, person.id, stamp(details.id_at), person.name, stamp(details.name_at)),
-        *(name_key(person.id), _search_text(person), person.held, stamp(person.enrolled_at)),
-        *(consent, stamp(details.consent.at)),
+        person.uuid,
+        person.id,
+        stamp(details.id_at),
+        person.name,
+        stamp(details.name_at),
+        name_key(person.id),
+        _search_text(person),
+        person.held,
+        stamp(person.enrolled_at),
+        consent,
+        stamp(details.consent.at),
     )
 
 

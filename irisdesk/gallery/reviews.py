@@ -89,9 +89,15 @@ def page_open(db: Database, offset: int, limit: int) -> list[Review]:
     named = people.by_uuid(db, (key for each in items for key in (each.person, each.other) if key))
     return [
         Review(
-            *(each.uuid, ReviewKind(each.kind), named[each.person], Eye(each.eye) if each.eye else None),
-            *(named.get(each.other or ""), Eye(each.other_eye) if each.other_eye else None),
-            *(each.note, datetime.fromisoformat(each.raised_at), each.raised_by),
+            uuid=each.uuid,
+            kind=ReviewKind(each.kind),
+            person=named[each.person],
+            eye=Eye(each.eye) if each.eye else None,
+            other=named.get(each.other or ""),
+            other_eye=Eye(each.other_eye) if each.other_eye else None,
+            note=each.note,
+            raised_at=datetime.fromisoformat(each.raised_at),
+            raised_by=each.raised_by,
         )
         for each in items
     ]

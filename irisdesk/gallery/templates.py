@@ -14,6 +14,7 @@ from irisdesk.gallery.store import Database
 
 BLANK = bytes(TEMPLATE_BYTES)
 """The template of a capture that is removed or cannot be encoded."""
+JUST_CHANGED = "The recognition model changed a moment ago. Try again."
 
 
 def last_row(db: Database, model: str) -> int:

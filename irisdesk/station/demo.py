@@ -15,8 +15,14 @@ from irisdesk.synthetic.eye import draw_eye
 
 DEMO_USER, DEMO_PASSWORD = "demo", "practice"
 _NAMES = (
-    *("Amara Okafor", "Bruno Silva", "Chen Wei", "Dalia Haddad"),
-    *("Erik Lindqvist", "Fatima Zahra", "Goran Petrović", "Hana Sato"),
+    "Amara Okafor",
+    "Bruno Silva",
+    "Chen Wei",
+    "Dalia Haddad",
+    "Erik Lindqvist",
+    "Fatima Zahra",
+    "Goran Petrović",
+    "Hana Sato",
 )
 DEMO_IDENTITIES = {f"DEMO-{n:06}": (2 * n - 1, 2 * n) for n in range(1, len(_NAMES) + 1)}
 """The synthetic identities of each enrolled person's left and right eye. All higher ones are strangers."""

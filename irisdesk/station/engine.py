@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from irisdesk.domain.errors import NotReadyError
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.domain.template import Template, unpack_stored
 from irisdesk.gallery import captures, models, settings, templates
 from irisdesk.gallery.store import Database, Store
 from irisdesk.recognition.index import Hit, TemplateIndex
-from irisdesk.recognition.matching import Probe, shifts_tried
+from irisdesk.recognition.matching import Probe, compare, shifts_tried
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.station.reencoding import require_complete
 from irisdesk.station.settings import SiteSettings
@@ -39,12 +40,15 @@ class Engine:
     def recognizer(self) -> Recognizer:
         """The one that the gallery names now."""
         with self._store.read() as db:
-            model = settings.get(db, "model", models.BUNDLED)
-        return self.recognizer_for(model)
+            model, segmenter = settings.get(db, "model", models.BUNDLED), SiteSettings.load(db).segmenter
+        return self._recognizer(model, segmenter)
 
     def recognizer_for(self, model: str) -> Recognizer:
         with self._store.read() as db:
             segmenter = SiteSettings.load(db).segmenter
+        return self._recognizer(model, segmenter)
+
+    def _recognizer(self, model: str, segmenter: str) -> Recognizer:
         with self._loading:
             if (model, segmenter) not in self._recognizers:
                 self._recognizers[model, segmenter] = Recognizer(
@@ -75,16 +79,24 @@ class Engine:
             self._index, self._last_row, self._removal_mark = TemplateIndex(model), 0, 0
         while True:
             with self._store.read() as db:
-                removed, self._removal_mark = captures.removed_after(db, self._removal_mark)
+                removed, mark = captures.removed_after(db, self._removal_mark)
                 rows, stored, last = templates.load_after(db, model, self._last_row, _LOAD_ROWS)
                 end = templates.last_row(db, model)
+                if templates.missing(db, model, 1):
+                    raise NotReadyError(templates.JUST_CHANGED)
             if removed:
                 self._index.remove(np.array(removed))
             self._index.add(rows, stored)
-            self._last_row = last
+            self._last_row, self._removal_mark = last, mark
             if last >= end:
                 return
             job.step(last, end)
+
+
+def load_matcher() -> None:
+    """Load the matcher's machine code now, which would otherwise delay the first search."""
+    blank = Template.from_bytes(templates.BLANK, "")
+    compare(blank, blank)
 
 
 def scan_newer(db: Database, probes: Sequence[Template], scan: Scan) -> Scan:

@@ -85,11 +85,11 @@ class Files:
     def plan(self, source: Path | str, split: str | None = None) -> list[PersonFiles]:
         """The people of a manifest, or of a folder with a folder for each, in order of first appearance."""
         listing = read_listing(source, split)
-        names = {name_key(row.person): row.name for row in reversed(listing.rows) if row.name}
+        names = {row.person: row.name for row in reversed(listing.rows) if row.name}
         planned: dict[object, PersonFiles] = {}
         for row in sorted([*listing.rows, *listing.bad_rows], key=lambda row: row.line):
-            key = name_key(row.person)
-            person = planned.setdefault(key or row, PersonFiles(row.person, names.get(key, "")))
+            # IDs that differ in case may be two people's, so their images are never pooled.
+            person = planned.setdefault(row.person or row, PersonFiles(row.person, names.get(row.person, "")))
             if isinstance(row, ManifestRow):
                 person.rows.append(row)
             else:
@@ -140,9 +140,7 @@ def _read_samples(recognizer: Recognizer, row: ManifestRow) -> list[Sample] | st
         return f"{source} was left out: {error}"
     eyes = recognizer.analyze_eyes(image)
     if row.boundaries and row.boundaries.nested:
-        eyes = [eye for eye in eyes if _agrees(eye, row.boundaries)] or [
-            recognizer.reanalyze(image, row.boundaries)
-        ]
+        eyes = _within(recognizer, eyes, row.boundaries)
     if row.eye is Side.UNKNOWN and len(eyes) == 2:
         return [Sample(eye, eye.side, source=f"The {eye.side} eye in {source}") for eye in eyes]
     if row.eye is Side.UNKNOWN:
@@ -151,8 +149,15 @@ def _read_samples(recognizer: Recognizer, row: ManifestRow) -> list[Sample] | st
     return meant or f"{source} was left out: It is marked as the {eyes[0].side} eye, not the {row.eye}."
 
 
-def _agrees(analysis: Analysis, given: Boundaries) -> bool:
+def _within(recognizer: Recognizer, eyes: list[Analysis], given: Boundaries) -> list[Analysis]:
     """Given circles are a correction, used only where the segmenter's own fail or clearly differ."""
+    if agreeing := [eye for eye in eyes if _agrees(eye, given)]:
+        return agreeing
+    corrected = recognizer.reanalyze(eyes[0].image, given)
+    return [corrected] if corrected.readable else eyes
+
+
+def _agrees(analysis: Analysis, given: Boundaries) -> bool:
     if not analysis.readable or not analysis.segmentation:
         return False
     pairs = ((analysis.segmentation.pupil, given.pupil), (analysis.segmentation.iris, given.iris))

@@ -4,14 +4,11 @@ import logging
 import threading
 from contextlib import suppress
 
-import numpy as np
-
 from irisdesk.domain.errors import IrisDeskError
 from irisdesk.domain.job import Job
-from irisdesk.domain.template import COLUMNS, Template
-from irisdesk.recognition.matching import compare
 from irisdesk.station.backups import back_up_if_due
 from irisdesk.station.desk import Desk
+from irisdesk.station.engine import load_matcher
 from irisdesk.station.models import Models
 
 ROUND_SECONDS = 60
@@ -60,8 +57,7 @@ class Housekeeping:
         finally:
             self.reencoding = None
         self._desk.engine.catch_up(self._desk.engine.recognizer, job)
-        blank = Template(np.zeros(COLUMNS, np.uint64), np.zeros(COLUMNS, np.uint64), "")
-        compare(blank, blank)  # which loads the matcher's machine code
+        load_matcher()
         self.ready = True
 
     def _note_progress(self, done: int, total: int) -> None:

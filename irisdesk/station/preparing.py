@@ -80,14 +80,15 @@ def new_eyes(desk: Desk, recognizer: Recognizer, person: Person, eyes: Mapping[E
             analysis = sample.analysis
             assert analysis.segmentation and analysis.template
             capture = Capture(
-                *(
-                    desk.store.new_uuid(),
-                    person.uuid,
-                    eye,
-                    analysis.image.light,
-                    float(analysis.quality.score),
-                ),
-                *(now(), station, printable(sample.camera), sample.flagged),
+                uuid=desk.store.new_uuid(),
+                person=person.uuid,
+                eye=eye,
+                light=analysis.image.light,
+                quality=float(analysis.quality.score),
+                taken_at=now(),
+                station=station,
+                camera=printable(sample.camera),
+                flagged=sample.flagged,
             )
             picture = Picture.pack(analysis.image, analysis.segmentation)
             new.captures.append(NewCapture(capture, picture, analysis.template.to_bytes()))

@@ -121,12 +121,19 @@ def test_a_manifest_reports_each_failure_and_can_be_run_again(run, eyes, tmp_pat
         "4-0.png;;;",
         "3-1.png;B;sideways;",
     ]
-    rows += ["4-0.png;D;;Dee", "4-1.png;D;;Don"]
+    rows += ["4-0.png;D;;Dee", "4-1.png;D;;Don", "4-1.png;b;;"]
     manifest = tmp_path / "list.csv"
     manifest.write_text("\n".join(["Path;Person;Eye;Name", *(f"{eyes}/{row}" for row in rows)]), "utf-8-sig")
     for done in ("enrolled", "already_enrolled"):
         status, lines = run("enroll --json --consent --from", manifest)
-        expected = [("Z", done), ("B", done), ("C", "duplicate"), (None, "refused"), ("D", "refused")]
+        expected = [
+            ("Z", done),
+            ("B", done),
+            ("C", "duplicate"),
+            (None, "refused"),
+            ("D", "refused"),
+            ("b", "refused"),
+        ]
         assert brief((status, lines), "person", "outcome") == (1, expected)
         assert ("Line 7" in lines[1]["reason"], "Line 6" in lines[3]["reason"]) == (True, True)
 
