@@ -1,5 +1,6 @@
 """The small parts that every screen is made of. All text is plain, so a name can never be read as markup."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -75,11 +76,17 @@ class Label(QLabel):
     def __init__(self, text: str = "", role: str = "body", wrap: bool = False) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setText(text)
         self.setProperty("role", role)
         self.setWordWrap(wrap)
+        self.setText(text)
         if wrap:
             self.setMinimumWidth(1)  # or one long word would widen the window
+
+    def setText(self, text: str) -> None:
+        """Qt clips a word that is wider than the label, so a very long one gets places to break."""
+        if self.wordWrap():
+            text = re.sub(r"[^\W_]{28,}", lambda word: "\u200b".join(word[0]), text)
+        super().setText(text)
 
     def set_tone(self, tone: Tone | None) -> None:
         theme.set_style(self, "tone", tone.value if tone else "")

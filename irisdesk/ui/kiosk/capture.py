@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar
 
 from irisdesk.domain.analysis import Analysis
-from irisdesk.domain.eye import Side
+from irisdesk.domain.eye import Light, Side
 from irisdesk.formats.images import SUFFIXES
 from irisdesk.station.kiosk.auto_capture import ATTEMPT_SECONDS, AutoCapture
 from irisdesk.station.kiosk.guidance import Guide, Instruction
@@ -63,7 +63,7 @@ class CaptureScreen(Screen):
         self.instruction.setMinimumHeight(104)
         self._steadiness, self.attempt = QProgressBar(), Label(role="caption")
         self._steadiness.setAccessibleName(tr("Progress of the automatic capture"))
-        self._attempt_text = ""
+        self._attempt_text = self._remedy = ""
         self.shutter = KeyButton(tr("Capture now"), self._capture_by_hand, "Space", "camera-iris", "primary")
         self.opener = KeyButton(tr("Open an image"), self._choose_file, "Ctrl+O", "folder-open-outline")
         show = KeyButton(
@@ -90,13 +90,18 @@ class CaptureScreen(Screen):
         self, side: Side, title: str, hint: str, attempt: str = "", after_departure: bool = False
     ) -> None:
         """With `after_departure`, nothing is captured by itself until the person now there has left."""
-        self._side, self._attempt_text = side, attempt
+        self._side, self._attempt_text, self._remedy = side, attempt, ""
         self._departure = Departure() if after_departure else None
         self._face.mark(side)
         self.title.setText(title)
         self.hint.setText(hint)
         self.notice.clear()
         self._watch()
+
+    def object_to(self, problem: str, remedy: str) -> None:
+        """The last picture was of the wrong eye, so a clear picture is not yet a reason to stay."""
+        self._remedy = remedy
+        self.notice.say(Tone.WARNING, problem)
 
     def end(self) -> None:
         self._side = None
@@ -138,6 +143,8 @@ class CaptureScreen(Screen):
     def _show_source(self) -> None:
         feed = self._feed
         self._forget()
+        if self.notice.tone is Tone.INFO:
+            self.notice.clear()
         self._steadiness.reset()
         self._steadiness.setVisible(feed.live)
         self.shutter.setEnabled(False)
@@ -153,6 +160,9 @@ class CaptureScreen(Screen):
             self._instruct(Instruction.FACE_CAMERA)
 
     def _instruct(self, instruction: Instruction) -> None:
+        if instruction is Instruction.STAY and self._remedy:
+            self.instruction.say(Tone.WARNING, self._remedy, icon="swap-horizontal")
+            return
         tone = Tone.GOOD if instruction is Instruction.STAY else Tone.INFO
         self.instruction.say(tone, tr(instruction.value), icon=_ICONS[instruction])
 
@@ -164,6 +174,9 @@ class CaptureScreen(Screen):
         self.preview.show_eyes(eyes)
         self.measures.set(eyes[0].quality)
         self.shutter.setEnabled(True)
+        if eyes[0].image.light is Light.VISIBLE and self.notice.tone is None:
+            advice = tr("It may not show the iris's texture. A close-focus infrared camera would help.")
+            self.notice.say(Tone.INFO, tr("This is an ordinary colour camera"), advice)
         if self._departure and not self._departure.feed(eyes, now):
             self.instruction.say(Tone.INFO, tr("Thank you. Next, please"), icon="walk")
             return

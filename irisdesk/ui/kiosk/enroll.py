@@ -34,15 +34,9 @@ _HINTS = {
     Side.RIGHT: tr("The person's own right: on your left as you face them."),
 }
 _OBJECTIONS = {
-    Objection.SAME_EYE_TWICE: (tr("That is the other eye again"), tr("Ask the person to switch eyes.")),
-    Objection.SAMPLES_DISAGREE: (
-        tr("That is not the eye of the first sample"),
-        tr("Ask for the same eye again."),
-    ),
-    Objection.WRONG_SIDE: (
-        tr("That picture is of the other eye"),
-        tr("It says so itself. Use this eye's picture."),
-    ),
+    Objection.SAME_EYE_TWICE: (tr("That was the same eye twice"), tr("Switch to the other eye")),
+    Objection.SAMPLES_DISAGREE: (tr("That was not the first sample's eye"), tr("Show the same eye again")),
+    Objection.WRONG_SIDE: (tr("That picture is marked as the other eye"), tr("Switch to the other eye")),
 }
 
 
@@ -183,7 +177,7 @@ class EnrollPage(KioskPage):
         self.exception.setVisible(not second and not session.replaces)
         self.one_sample.setVisible(second)
         if session.objection:
-            self.capture.notice.say(Tone.WARNING, *_OBJECTIONS[session.objection])
+            self.capture.object_to(*_OBJECTIONS[session.objection])
 
     def _begin_confirming(self, session: EnrollmentSession, side: Side) -> None:
         candidate, attempts = session.candidates[0], session.eyes[side].poor_attempts

@@ -88,9 +88,7 @@ class IdentifyPage(KioskPage):
     def _offered(self, presentation: Presentation) -> None:
         if not presentation.waiting:
             self._show(presentation)
-            self.capture.notice.say(
-                Tone.WARNING, tr("That is the same eye again"), tr("Ask the person to switch eyes.")
-            )
+            self.capture.object_to(tr("That was the same eye twice"), tr("Switch to the other eye"))
             return
         self.sounded.emit(Sound.CAPTURED if presentation.waiting[0].readable else Sound.ATTENTION)
         if self._hands_free:

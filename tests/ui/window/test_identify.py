@@ -48,7 +48,7 @@ def test_both_eyes_make_one_search(user, page, station):
     user.drop(page, user.picture(9))
     user.press("A")
     user.drop(page, user.picture(9, shot=2))
-    assert "same eye again" in page.capture.notice.title.text()
+    assert "same eye twice" in page.capture.notice.title.text()
     user.drop(page, user.picture(2))
     user.press("Return", "Return")
     user.settle()

@@ -10,7 +10,7 @@ from PySide6.QtMultimedia import QVideoFrame
 
 from irisdesk.domain.bundled import RESOURCES
 from irisdesk.domain.errors import IrisDeskError
-from irisdesk.formats.images import encode_png, read_image
+from irisdesk.formats.images import encode_png, from_array, read_image
 from irisdesk.station.kiosk.orientation import Orientation
 from irisdesk.ui.selftest import check_window
 from irisdesk.ui.sources import video
@@ -68,6 +68,14 @@ def test_the_space_bar_captures_by_hand(user, monkeypatch):
     user.until(page.capture.shutter.isEnabled)
     user.press("Space")
     user.sees(page.confirm)
+
+
+def test_an_ordinary_webcam_is_said_to_be_one(user, recognizer):
+    page = user.begin("002")
+    user.desk.feed.seen.emit(
+        recognizer.analyze_eyes(from_array(np.full((480, 640, 3), (90, 120, 180), np.uint8)))
+    )
+    assert "infrared camera would help" in page.capture.notice.detail.text()
 
 
 def test_a_remembered_camera_that_is_unplugged_is_said_so(user, recognizer):
