@@ -219,6 +219,8 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
         dialog.reject()
     window.lock()
     yield "locked"
+    window.preferences.themes["light" if theme.is_dark() else "dark"].trigger()
+    yield "other-theme"
 
 
 def photograph(window: MainWindow, path: Path) -> None:

@@ -7,6 +7,7 @@ from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.geometry import Ellipse
 from irisdesk.domain.quality import Level, Problem
 from irisdesk.station.kiosk.guidance import live_problem
+from irisdesk.station.kiosk.presentation import GONE_SECONDS
 
 RUN_FRAMES, RUN_SECONDS = 4, 0.5
 """A run of good frames is at least this long, so that no lucky frame of a moving eye is taken."""
@@ -26,7 +27,7 @@ class Shot:
     timed_out: bool
 
 
-def shows_an_eye(eyes: Eyes) -> bool:
+def _shows_an_eye(eyes: Eyes) -> bool:
     return any(eye.quality.problem is not Problem.NO_EYE for eye in eyes)
 
 
@@ -37,14 +38,14 @@ def _irises(eyes: Eyes) -> list[Ellipse]:
 def _merit(eyes: Eyes) -> tuple[int, int, bool, float]:
     good = sum(eye.quality.level is Level.GOOD for eye in eyes)
     readable = sum(eye.readable for eye in eyes)
-    return good, readable, shows_an_eye(eyes), sum(eye.quality.score for eye in eyes)
+    return good, readable, _shows_an_eye(eyes), sum(eye.quality.score for eye in eyes)
 
 
 class AutoCapture:
     """One attempt, whose clock starts when an eye first shows. Feed it frames until it gives a shot."""
 
     def __init__(self) -> None:
-        self.elapsed = 0.0
+        self.elapsed = self._empty_seconds = 0.0
         self._last_frame_at: float | None = None
         self._best: Eyes = ()
         self._end_run()
@@ -57,7 +58,11 @@ class AutoCapture:
     def feed(self, eyes: Eyes, now: float) -> Shot | None:
         gap = 0.0 if self._last_frame_at is None else min(now - self._last_frame_at, _LONGEST_GAP)
         self._last_frame_at = now
-        if self._best and shows_an_eye(self._best):
+        self._empty_seconds = 0.0 if _shows_an_eye(eyes) else self._empty_seconds + gap
+        if self._empty_seconds >= GONE_SECONDS:
+            # Whoever comes next may be someone else, and must not be answered with this person's frame.
+            self._best, self.elapsed = (), 0.0
+        if _shows_an_eye(self._best):
             self.elapsed += gap
         self._best = max(self._best or eyes, eyes, key=_merit)
         if any(map(live_problem, eyes)) or self._moved(eyes):

@@ -73,6 +73,15 @@ class Entrance(QWidget):
         self.tagline.setText(tr("Iris enrollment station"))
         if not is_gallery(self._folder):
             self._show(Welcome(self.set_up, self._choose_gallery, self.restore))
+            if MachineSettings.load().gallery == str(self._folder):
+                advice = tr(
+                    "It was in {folder}. If that is on another disk, connect it and open the gallery."
+                )
+                self.form.banner.say(
+                    Tone.WARNING,
+                    tr("This station's gallery was not found"),
+                    advice.format(folder=self._folder),
+                )
             return
         form = SignInForm(self._folder, MachineSettings.load().user)
         form.opened.connect(self._opened)

@@ -1,5 +1,6 @@
 """The one shape of every form that is filled in before the station opens."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -106,7 +107,7 @@ class PathField(QWidget):
     def path(self) -> Path:
         # Windows' "Copy as path" adds quotes.
         if text := self.field.text().strip().strip('"'):
-            return Path(text).absolute()
+            return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (never raises)
         raise BadInputError(tr("Fill in “{what}”.").format(what=self.field.accessibleName()))
 
     def _browse(self) -> None:

@@ -51,9 +51,8 @@ class ConfirmScreen(Screen):
         self.retake = KeyButton(
             tr("Retake"), lambda: self.retaken.emit(self.analysis), "R", "camera-retake-outline"
         )
-        self.extras = column(gap=8)
-        """For the page's own controls."""
-        buttons = column(self.accept, self.retake, self.extras, gap=8)
+        self._ways_to_accept = [self.accept]
+        buttons = self._buttons = column(self.accept, self.retake, gap=8)
         sidebar = Card(self.title, self.verdict, self.note, STRETCH, self.examples, STRETCH, buttons)
         sidebar.body.setSpacing(10)
         sidebar.setFixedWidth(SIDEBAR_WIDTH)
@@ -73,6 +72,10 @@ class ConfirmScreen(Screen):
         self.note.setText(note)
         self.editor.set(analysis)
         self._show(analysis)
+
+    def add_way_to_accept(self, button: KeyButton) -> None:
+        self._buttons.insertWidget(len(self._ways_to_accept), button)
+        self._ways_to_accept.append(button)
 
     def clear(self) -> None:
         self._corrections.cancel()
@@ -133,7 +136,8 @@ class ConfirmScreen(Screen):
         }[quality.level]
         self.verdict.say(tone, verdict, reason)
         self.note.setVisible(quality.level is not Level.GOOD and bool(self.note.text()))
-        self.accept.setEnabled(self.acceptable)
+        for button in self._ways_to_accept:
+            button.setEnabled(self.acceptable)
         if self._flags_poor and self.acceptable and quality.level is Level.USABLE:
             self.accept.relabel(tr("Keep and flag for review"), "flag-outline")
         else:

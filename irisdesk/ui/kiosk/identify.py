@@ -34,7 +34,7 @@ class IdentifyPage(KioskPage):
         self.one = KeyButton(
             tr("Go on with one eye"), lambda: self._search(self.presentation), "X", "arrow-right"
         )
-        self.confirm.extras.addWidget(self.both)
+        self.confirm.add_way_to_accept(self.both)
         self.capture.extras.addWidget(self.one)
         self._clearing = QTimer(self, singleShot=True, interval=HANDS_FREE_ANSWER_MS)
         self._clearing.timeout.connect(lambda: self.reset(after_departure=self._compared and not verifies))

@@ -21,12 +21,15 @@ Build = Callable[[QVideoSink], QCamera | QMediaPlayer]
 
 @cache
 def _media_thread() -> QThread:
-    thread = QThread()
+    thread, last_in_line = QThread(), QObject()
+    last_in_line.moveToThread(thread)
+    last_in_line.destroyed.connect(thread.quit, Qt.ConnectionType.DirectConnection)
     thread.start()
 
     @atexit.register
     def stop() -> None:
-        thread.quit()
+        """Quitting at once would overtake the devices that are still waiting to be stopped."""
+        last_in_line.deleteLater()
         thread.wait()
 
     return thread

@@ -137,8 +137,8 @@ class Camera(_Stream):
         app, device = QCoreApplication.instance(), _find_camera(self._choice)
         denied = app and app.checkPermission(QCameraPermission()) == Qt.PermissionStatus.Denied
         # On Linux the id is a device file, and a camera that may not be opened is not listed.
-        locked = os.access(self._choice.address, os.F_OK) and not os.access(self._choice.address, os.W_OK)
-        if denied or (locked and not device):
+        address = self._choice.address
+        if denied or (not device and os.access(address, os.F_OK) and not os.access(address, os.W_OK)):
             advice = tr("Allow cameras in the system's privacy settings. On Linux, join the group “video”.")
             self._fail(Trouble(tr("This account may not use the camera"), advice))
         elif not device:

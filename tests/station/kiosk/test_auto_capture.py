@@ -40,6 +40,12 @@ def test_neither_an_empty_scene_nor_a_lost_camera_uses_up_the_attempt(eye):
     assert capture.feed(poor, 0) is None and capture.feed(poor, 60) is None
 
 
+def test_the_frame_of_someone_who_left_is_never_offered_for_the_next_person(eye):
+    first, second = eye(1, 70, Problem.GLARE), eye(2, 30, Problem.GLARE)
+    _, shot = first_shot([first] * 8 + [eye(problem=Problem.NO_EYE)] * 16 + [second] * 200)
+    assert shot.eyes == [second]
+
+
 def test_a_slow_camera_still_gets_a_capture(eye):
     assert first_shot([eye()] * 8, step=1.5)
 

@@ -42,6 +42,12 @@ def test_first_run_makes_no_gallery_until_the_key_is_confirmed_and_the_key_recov
     assert user.desk.station.accounts.check_password("a new password")
 
 
+def test_a_gallery_that_went_missing_is_not_passed_off_as_a_first_run(visitor):
+    MachineSettings.update(gallery=str(visitor.folder / "gallery"))
+    visitor.window.entrance.start()
+    assert "not found" in visitor.window.entrance.form.banner.title.text()
+
+
 def test_a_backup_is_restored_and_signed_in_to(station, visitor):
     user, backup = visitor, visitor.folder / "copy.irisbackup"
     with station:
