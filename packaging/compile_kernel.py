@@ -1,0 +1,42 @@
+"""Compile the matching kernel for each processor level, into the given folder."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent / "runtime"))
+import shipped_kernel
+
+
+def match_every_way() -> None:
+    """numba compiles once for each mix of argument types, so this calls the kernel as the program does."""
+    import numpy as np
+
+    from irisdesk.domain.template import TEMPLATE_BYTES, Template
+    from irisdesk.recognition.index import BLOCK_ROWS, TemplateIndex
+    from irisdesk.recognition.matching import compare, score_by_rotation, score_matrix
+
+    stored = np.full((BLOCK_ROWS, TEMPLATE_BYTES), 255, np.uint8)
+    template = Template.from_bytes(stored[0].tobytes(), "any")
+    compare(template, template)
+    score_by_rotation(template, template)
+    score_matrix([template], [template, template])
+    index = TemplateIndex("any")
+    for rows in (0, 1, 2, BLOCK_ROWS):
+        index.add(np.arange(rows) + len(index), stored[:rows])
+        index.search(template)
+
+
+def main(folder: str, level: str | None = None) -> None:
+    if level:
+        shipped_kernel.point_numba_at(Path(folder), level)
+        match_every_way()
+        return
+    shutil.rmtree(folder, ignore_errors=True)
+    for level in shipped_kernel.LEVELS:
+        subprocess.run([sys.executable, __file__, folder, level], check=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
