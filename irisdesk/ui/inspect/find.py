@@ -31,9 +31,10 @@ class Filters(QTreeWidget):
     def _refresh(self) -> None:
         counts = dict(self._session.ranking.counts())
         counts.setdefault(self._session.tag, 0)
-        # Lines keep their places while only the counts change, so that they can be clicked during a survey.
-        if counts.keys() != self.lines.keys():
-            self._rebuild(sorted(counts, key=lambda tag: list(Group).index(tag.group)))
+        tags = sorted(counts, key=lambda tag: list(Group).index(tag.group))
+        # During a survey, lines keep their places while only the counts change, so that they can be clicked.
+        if set(tags) != set(self.lines) or (self._session.finished and tags != list(self.lines)):
+            self._rebuild(tags)
         for tag, count in counts.items():
             self.lines[tag].setText(1, f"{count:,}")
         if self.currentItem() is not self.lines[self._session.tag]:
