@@ -30,7 +30,7 @@ def default_gallery() -> Path:
 
 
 def is_gallery(folder: Path) -> bool:
-    return (folder / KEY_FILE).is_file()
+    return os.path.isfile(folder / KEY_FILE)  # noqa: PTH113 (never raises)
 
 
 def require_gallery(folder: Path) -> None:
