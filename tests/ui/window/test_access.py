@@ -1,5 +1,6 @@
 import sys
 import threading
+from datetime import timedelta
 
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit
@@ -89,6 +90,15 @@ def test_a_key_press_counts_as_activity(user, monkeypatch):
     monkeypatch.setattr(user.desk.idle, "touch", lambda: touches.append(1))
     user.press("Tab")
     assert touches
+
+
+def test_the_bar_warns_of_an_overdue_backup(user, monkeypatch):
+    assert not user.desk.bar.warning.isVisible()
+    monkeypatch.setattr("irisdesk.station.backups.OVERDUE", timedelta(seconds=-1))
+    user.desk.refresh()
+    user.settle()
+    user.click("Backup needed")
+    assert user.dialog.windowTitle() == "Backup needed"
 
 
 def test_closing_asks_while_captures_are_unsaved(user):
