@@ -34,7 +34,7 @@ _HEADER_READERS = (
     WebPImagePlugin.WebPImageFile,
     Jpeg2KImagePlugin.Jpeg2KImageFile,
 )
-_DAMAGED = "The image file is cut off or damaged. Save or copy it again."
+_DAMAGED = "The image file is cut off or damaged. Copy it again, or save it again as PNG."
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our own errors say it better
 
@@ -44,8 +44,14 @@ def decode_pixels(data: bytes) -> np.ndarray:
     try:
         header = _read_header(data)
         check_size(*header.size)
-        if isinstance(header, TiffImagePlugin.TiffImageFile) and _has_plain_alpha(header):
-            return cv2.cvtColor(np.asarray(header), cv2.COLOR_RGBA2BGR)  # OpenCV would darken it by its alpha
+        if isinstance(header, TiffImagePlugin.TiffImageFile):
+            tags = header.tag_v2
+            # A decoder sets aside a whole tile, however small the image is.
+            tile = [int(tags.get(tag, 0)) for tag in (TiffImagePlugin.TILEWIDTH, TiffImagePlugin.TILELENGTH)]
+            if tile[0] * tile[1] > MAX_PIXELS:
+                raise BadInputError(_DAMAGED)
+            if header.mode == "RGBA" and tags[TiffImagePlugin.BITSPERSAMPLE][0] == 8:
+                return cv2.cvtColor(np.asarray(header), cv2.COLOR_RGBA2BGR)  # OpenCV would dim it by alpha
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     except BadInputError:
         raise
@@ -89,10 +95,6 @@ def _read_header(data: bytes) -> ImageFile.ImageFile:
         "The file is not an image of a known kind. "
         "Use BMP, PNG, JPEG, TIFF, PGM, WebP, JPEG 2000 or an ISO/IEC 19794-6 record."
     )
-
-
-def _has_plain_alpha(tiff: TiffImagePlugin.TiffImageFile) -> bool:
-    return tiff.mode == "RGBA" and tiff.tag_v2[TiffImagePlugin.BITSPERSAMPLE][0] == 8
 
 
 def _really_grey(colour: np.ndarray) -> bool:

@@ -50,7 +50,9 @@ def read_csv(path: Path, required: Sequence[str]) -> Iterator[Record]:
     data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(_WORKBOOKS):
         raise BadInputError("This is a workbook. In the spreadsheet program, save it as “CSV UTF-8”.")
-    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_FILE_BYTES, prefer_superset=True
+    )["encoding"]
     if encoding is None:
         raise BadInputError("This is not a text file. Save the table as “CSV UTF-8”.")
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")

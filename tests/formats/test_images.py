@@ -105,6 +105,13 @@ def test_a_huge_declared_size_is_refused_before_decoding(grey, monkeypatch):
             decode_image(huge)
 
 
+def test_a_huge_declared_tile_is_refused_before_decoding(grey, monkeypatch):
+    data = saved(Image.fromarray(grey), "TIFF", tiffinfo={322: 16_000, 323: 16_000})
+    monkeypatch.setattr(cv2, "imdecode", lambda *_: pytest.fail("It was decoded."))
+    with pytest.raises(BadInputError, match="damaged"):
+        decode_image(data)
+
+
 def test_each_failure_has_its_own_message(tmp_path, monkeypatch):
     monkeypatch.setattr(images, "MAX_FILE_BYTES", 1000)
     contents = {"empty": b"", "not an image": b"Dear all,", "file is too large": bytes(1001)}

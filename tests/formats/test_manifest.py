@@ -55,6 +55,11 @@ def test_variants_give_the_clean_result(saved, tmp_path, text, encoding):
     ]
 
 
+def test_one_accent_late_in_a_long_windows_file(saved):
+    text = "path,person,name\n" + "".join(f"a/{n}.png,{n},Ann\n" for n in range(12_000)) + "b.png,x,Müller\n"
+    assert read_manifest(saved(text, "cp1252"))[-1].name == "Müller"
+
+
 def test_decimal_commas(saved):
     (row,) = read_manifest(saved(CIRCLES + "a.png;1;10,5;11;3,25;10;11;9\n"))
     assert row.boundaries == Boundaries(Ellipse.circle(10.5, 11, 3.25), Ellipse.circle(10, 11, 9))
