@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import typer
+from typer.testing import CliRunner
 
+from irisdesk.cli import evaluate as command
 from irisdesk.domain.errors import BadInputError
 from irisdesk.evaluation import scored
 from irisdesk.evaluation.report import evaluate
 from irisdesk.formats.images import encode_png, read_image
 from irisdesk.formats.manifest import ManifestRow, write_manifest
 from irisdesk.recognition.matching import compare
+from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.synthetic.eye import draw_eye
 
 
@@ -65,6 +69,22 @@ def test_the_three_files(run, rows, tmp_path, recognizer, monkeypatch):
 def test_a_set_too_small_for_error_rates_still_gets_a_report(run, rows, chosen):
     figures = run([rows[index] for index in chosen])
     assert (figures["images"], figures["pairs"]["eer"]) == (len(chosen), None)
+
+
+@pytest.mark.parametrize(("count", "status"), [(4, 0), (7, 1)])
+def test_the_command_prints_the_headline(rows, tmp_path, count, status):
+    write_manifest(tmp_path / "set.csv", rows[:count])
+    app = typer.Typer()
+    app.command()(command.evaluate)
+    result = CliRunner().invoke(
+        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode"]
+    )
+    assert result.exit_code == status
+    assert "Misses at FMR 0.0001" in result.stdout
+    assert (
+        json.loads((tmp_path / "report.json").read_bytes())["model"]
+        == Recognizer(encoder="iriscode").model_id
+    )
 
 
 def test_a_bad_mask_is_left_out_and_named(run, rows):

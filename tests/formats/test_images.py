@@ -106,7 +106,9 @@ def test_a_huge_declared_size_is_refused_before_decoding(grey, monkeypatch):
 
 
 def test_a_huge_declared_tile_is_refused_before_decoding(grey, monkeypatch):
-    data = saved(Image.fromarray(grey), "TIFF", tiffinfo={322: 16_000, 323: 16_000})
+    data = saved(Image.fromarray(grey), "TIFF", tiffinfo={60_322: 16_000, 60_323: 16_000})
+    for tile_side in (322, 323):  # tags that Pillow will not write
+        data = data.replace(struct.pack("<H", 60_000 + tile_side), struct.pack("<H", tile_side), 1)
     monkeypatch.setattr(cv2, "imdecode", lambda *_: pytest.fail("It was decoded."))
     with pytest.raises(BadInputError, match="damaged"):
         decode_image(data)
