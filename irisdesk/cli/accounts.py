@@ -81,7 +81,7 @@ def remove(name: Name, gallery: GalleryOption = None, user: UserOption = None) -
 @app.command()
 def password(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Another's account, for a supervisor.")
+        str | None, typer.Argument(metavar="NAME", help="Another's account, for a supervisor.")
     ] = None,
     gallery: GalleryOption = None,
     user: UserOption = None,

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from irisdesk.domain.decision import Decision
     from irisdesk.domain.enrollment import EnrollResult
 
-Images = Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Image files, or folders of them.")]
+Images = Annotated[list[str], typer.Argument(metavar="IMAGE", help="Image files, or folders of them.")]
 
 
 def enroll(
     images: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[IMAGE]...", help="Images of either eye, which are sorted by matching."),
+        typer.Argument(metavar="IMAGE", help="Images of either eye, which are sorted by matching."),
     ] = None,
     consent: Annotated[
         bool, typer.Option("--consent", help="Affirm that each person agreed to the site's consent text.")

@@ -15,7 +15,7 @@ BackupFile = Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_oka
 
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Without it, the station's next rotating backup.")
+        Path | None, typer.Argument(metavar="FILE", help="Without it, the station's next rotating backup.")
     ] = None,
     gallery: GalleryOption = None,
     user: UserOption = None,

@@ -15,7 +15,7 @@ from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.domain.people import Consent, name_key
 from irisdesk.formats.images import find_images, read_image
-from irisdesk.formats.manifest import ManifestRow, read_listing
+from irisdesk.formats.manifest import BadRow, ManifestRow, read_listing
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.station import deciding
@@ -87,7 +87,8 @@ class Files:
         listing = read_listing(source, split)
         names = {row.person: row.name for row in reversed(listing.rows) if row.name}
         planned: dict[object, PersonFiles] = {}
-        for row in sorted([*listing.rows, *listing.bad_rows], key=lambda row: row.line):
+        rows: list[ManifestRow | BadRow] = [*listing.rows, *listing.bad_rows]
+        for row in sorted(rows, key=lambda row: row.line):
             # IDs that differ in case may be two people's, so their images are never pooled.
             person = planned.setdefault(row.person or row, PersonFiles(row.person, names.get(row.person, "")))
             if isinstance(row, ManifestRow):
