@@ -69,6 +69,22 @@ def encoder(
 
 
 @app.command()
+def periocular(
+    manifests: Manifests, out: Out, models: Models = None, steps: Steps = 3000, seed: Seed = 0
+) -> None:
+    """Train the network on the region round the eye, which also tells left from right."""
+    _require_torch()
+    from irisdesk.domain.bundled import MODELS
+    from irisdesk.recognition.segmenter import NetworkSegmenter
+    from irisdesk.training.loop import Run
+    from irisdesk.training.periocular import train_periocular
+
+    with progress("Segmenting, then training") as job:
+        train_periocular(manifests, Run(out, steps, seed, job), NetworkSegmenter(models or MODELS))
+    say(f"The model is in {out}.")
+
+
+@app.command()
 def labels(
     manifest: Manifest,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the new manifest and its masks go.")],

@@ -1,6 +1,7 @@
 """From a picture to its analysis: segmentation, strip, template and quality."""
 
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from irisdesk.domain.analysis import Analysis
@@ -15,6 +16,7 @@ from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.encoder import NetworkEncoder
 from irisdesk.recognition.iriscode import IrisCodeEncoder
 from irisdesk.recognition.measures import measure_geometry, measure_iris
+from irisdesk.recognition.periocular import Periocular
 from irisdesk.recognition.segmenter import MIN_CONFIDENCE, NetworkSegmenter
 from irisdesk.recognition.unwrap import unwrap
 from irisdesk.recognition.verdict import judge, refuse
@@ -62,6 +64,11 @@ class Recognizer:
 
     def encode(self, strip: Strip) -> Template:
         return self._encoder.encode(strip)
+
+    @cached_property
+    def periocular(self) -> Periocular:
+        """It loads on first use, as no decision rests on it."""
+        return Periocular()
 
     def network_maps(self, image: EyeImage, iris: Ellipse | None = None) -> dict[str, Patch]:
         """What the segmenter sees round an iris, or in the whole frame."""

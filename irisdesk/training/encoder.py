@@ -10,15 +10,13 @@ import torch
 
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.job import Job
-from irisdesk.formats.images import read_image
-from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.encoder import FILE_NAME, INPUT_SHAPE, prepare
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.training import weights
 from irisdesk.training.encoders import ARCHITECTURES
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
 from irisdesk.training.pair_loss import pair_loss
-from irisdesk.training.sets import is_kept_aside, shares, training_rows
+from irisdesk.training.sets import is_kept_aside, segmented, shares
 from irisdesk.training.strips import Sample, draw_strip
 from irisdesk.training.traps import draw_traps
 
@@ -34,12 +32,9 @@ class EyeSet:
 
 
 def load_set(manifest: Path, segmenter: NetworkSegmenter, job: Job) -> EyeSet:
-    rows = training_rows(manifest)
     groups: dict[bool, dict[object, Eye]] = {False: defaultdict(list), True: defaultdict(list)}
-    for done, row in enumerate(rows, 1):
-        if sample := _sample(row, segmenter):
-            groups[is_kept_aside(row)][row.iris_id].append(sample)
-        job.step(done, len(rows))
+    for row, pixels, segmentation in segmented(manifest, segmenter, job):
+        groups[is_kept_aside(row)][row.iris_id].append(Sample.cut(pixels, segmentation))
     return EyeSet([eye for eye in groups[False].values() if len(eye) > 1], list(groups[True].values()))
 
 
@@ -75,9 +70,3 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 3e-3)), run)
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
-
-
-def _sample(row: ManifestRow, segmenter: NetworkSegmenter) -> Sample | None:
-    pixels = read_image(row.path).pixels
-    found = segmenter.find_eyes(pixels)
-    return Sample.cut(pixels, found[0]) if found and found[0].boundaries.nested else None

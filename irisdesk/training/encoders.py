@@ -7,6 +7,7 @@ from torch import nn
 from torch.nn import functional
 
 from irisdesk.recognition.encoder import HEIGHT, INPUT_SHAPE, OUTPUT_SHAPE, WRAP
+from irisdesk.training.layers import convolve
 
 _INPUTS, _OUTPUTS = INPUT_SHAPE[0], OUTPUT_SHAPE[0]
 
@@ -27,14 +28,9 @@ class Encoder(nn.Module):
         return torch.cat([cells[:, :-1], cells[:, -1:] + self.trust], dim=1)
 
 
-def _convolve(inputs: int, outputs: int, dilation: int = 1) -> list[nn.Module]:
-    convolution = nn.Conv2d(inputs, outputs, 3, padding=dilation, dilation=dilation, bias=False)
-    return [convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)]
-
-
 def mini_vgg() -> Encoder:
-    first = [*_convolve(_INPUTS, 32), *_convolve(32, 32), nn.AvgPool2d(2)]
-    second = [*_convolve(32, 64), *_convolve(64, 64), nn.AvgPool2d((2, 1))]
+    first = [*convolve(_INPUTS, 32), *convolve(32, 32), nn.AvgPool2d(2)]
+    second = [*convolve(32, 64), *convolve(64, 64), nn.AvgPool2d((2, 1))]
     return Encoder(nn.Sequential(*first, *second), 64)
 
 
@@ -81,8 +77,8 @@ class _ByBand(nn.Module):
 
 
 def dilated() -> Encoder:
-    blocks = [_Residual(*_convolve(32, 32, dilation)) for dilation in (1, 2, 4)]
-    return Encoder(nn.Sequential(*_convolve(_INPUTS, 32), *blocks, nn.AvgPool2d((4, 2))), 32)
+    blocks = [_Residual(*convolve(32, 32, dilation=dilation)) for dilation in (1, 2, 4)]
+    return Encoder(nn.Sequential(*convolve(_INPUTS, 32), *blocks, nn.AvgPool2d((4, 2))), 32)
 
 
 def positional() -> Encoder:

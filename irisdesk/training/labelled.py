@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from irisdesk.domain.geometry import Boundaries, Ellipse
-from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.fitting import fit_circle, fit_ellipse
+from irisdesk.training.sets import read_listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +20,9 @@ class LabelledEye:
 
 def load_labelled(row: ManifestRow) -> LabelledEye | None:
     """None for a row with neither boundaries nor a mask that shows them."""
-    mask = read_image(row.mask).pixels if row.mask else None
+    mask = read_listed(row.mask).pixels if row.mask else None
     boundaries = row.boundaries or (None if mask is None else boundaries_of_mask(mask))
-    return boundaries and LabelledEye(read_image(row.path).pixels, boundaries, mask)
+    return boundaries and LabelledEye(read_listed(row.path).pixels, boundaries, mask)
 
 
 def boundaries_of_mask(mask: np.ndarray) -> Boundaries | None:

@@ -11,11 +11,11 @@ from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import Segmentation
 from irisdesk.domain.job import Job
 from irisdesk.formats.files import write_bytes
-from irisdesk.formats.images import encode_png, read_image
-from irisdesk.formats.manifest import ManifestRow, write_manifest
+from irisdesk.formats.images import encode_png
+from irisdesk.formats.manifest import write_manifest
 from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
-from irisdesk.training.sets import training_rows
+from irisdesk.training.sets import read_listed, training_rows
 
 _CONFIRMING_RATE = 1e-4
 _MAX_STRAY = 0.06
@@ -34,7 +34,7 @@ def label_with_model(manifest: Path, out: Path, models: Path | None, job: Job) -
     (out / "masks").mkdir(parents=True, exist_ok=True)
     labelled = []
     for done, eye in enumerate(eyes.values(), 1):
-        analyses = [recognizer.analyze(read_image(row.path)) for row in eye]
+        analyses = [recognizer.analyze(read_listed(row.path)) for row in eye]
         for row, analysis, confirmed in zip(eye, analyses, _confirmed(analyses, recognizer), strict=True):
             if confirmed and analysis.segmentation:
                 mask = out / "masks" / f"{len(labelled)}.png"

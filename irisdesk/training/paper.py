@@ -12,7 +12,6 @@ from torch import nn
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import EyeImage, Patch
 from irisdesk.evaluation.metrics import Rate, number
-from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import read_manifest
 from irisdesk.recognition.hough import find_boundaries, paper_filter
 from irisdesk.recognition.matching import score_matrix
@@ -20,6 +19,7 @@ from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.recognition.sampling import sample
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS
 from irisdesk.training.loop import Run, Task, forward, train
+from irisdesk.training.sets import read_listed
 
 WIDTH, HEIGHT = 200, 150
 BATCH = 32
@@ -55,7 +55,7 @@ def run_paper(manifest: Path, run: Run, recognizer: Recognizer) -> PaperResult:
     tested = split(eyes, np.random.default_rng(run.seed))
     inputs, found, templates = np.zeros((len(rows), HEIGHT, WIDTH), np.uint8), np.zeros(len(rows), bool), []
     for index, row in enumerate(rows):
-        image = read_image(row.path)
+        image = read_listed(row.path)
         if (picture := paper_input(image)) is not None:
             inputs[index], found[index] = picture, True
         analysis = recognizer.analyze(image)

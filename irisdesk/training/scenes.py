@@ -35,7 +35,7 @@ def draw_scene(eye: LabelledEye, rng: np.random.Generator) -> tuple[np.ndarray, 
             if visible.sum() < 0.05 * iris.sum():  # behind a shut lid, only the rough place can be known
                 weights[0], weights[1] = 0, 0.3
         pixels, targets = _repaint(placed, pupil, visible, rng), np.stack([pupil, iris, visible])
-    return standardize(_photograph(pixels, rng))[None], _halve(targets), _halve(weights)
+    return standardize(photograph(pixels, rng))[None], _halve(targets), _halve(weights)
 
 
 def _halve(planes: np.ndarray) -> np.ndarray:
@@ -144,11 +144,12 @@ def _backdrop(rng: np.random.Generator) -> np.ndarray:
     return pixels.astype(np.float32)
 
 
-def _photograph(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def photograph(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Uneven light, another tone curve, blur and noise."""
+    height, width = pixels.shape
     if rng.random() < 0.5:
         light = rng.uniform(0.45, 1.25, (3, 3)).astype(np.float32)
-        pixels = pixels * cv2.resize(light, SIZE, interpolation=cv2.INTER_CUBIC)
+        pixels = pixels * cv2.resize(light, (width, height), interpolation=cv2.INTER_CUBIC)
     if rng.random() < 0.3:
         pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 + rng.exponential(0.5))
     tone = (
@@ -157,5 +158,5 @@ def _photograph(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         * np.linspace(0, 1, 256, dtype=np.float32) ** math.exp(rng.normal(0, 0.3))
     )
     top, left = rng.integers((_HEIGHT, _WIDTH))
-    noise = rng.exponential(1.2) * _NOISE[top : top + _HEIGHT, left : left + _WIDTH]
+    noise = rng.exponential(1.2) * _NOISE[top : top + height, left : left + width]
     return np.clip(cv2.LUT(np.clip(pixels, 0, 255).astype(np.uint8), tone) + noise, 0, 255)

@@ -15,13 +15,12 @@ from irisdesk.training import weights
 from irisdesk.training.labelled import LabelledEye, load_labelled
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
 from irisdesk.training.scenes import draw_scene
-from irisdesk.training.sets import shares, training_rows
+from irisdesk.training.sets import FIRST_SYNTHETIC_IDENTITY, shares, training_rows
 from irisdesk.training.unet import UNet
 
 BATCH = 16
 _SYNTHETIC_EYES = 300
 _SYNTHETIC_SHARE = 0.08
-_FIRST_SYNTHETIC_IDENTITY = 1_000_000
 
 
 def train_segmenter(manifests: Sequence[Path], run: Run, start: Path | None = None) -> None:
@@ -80,5 +79,5 @@ def _synthetic_eye(shot: int) -> LabelledEye:
         opening=0.0 if rng.random() < 0.1 else rng.uniform(0.3, 1.3),
         glare=rng.uniform(0, 0.7) if rng.random() < 0.2 else 0.0,
     )
-    eye = draw_eye(_FIRST_SYNTHETIC_IDENTITY + shot, shot, pose)
+    eye = draw_eye(FIRST_SYNTHETIC_IDENTITY + shot, shot, pose)
     return LabelledEye(eye.image.pixels, eye.boundaries, eye.mask)

@@ -1,14 +1,13 @@
 """The segmenter's network."""
 
+from itertools import pairwise
+
 import torch
 from torch import nn
 
+from irisdesk.training.layers import convolve
+
 WIDTHS = (16, 32, 48, 64, 80)
-
-
-def _convolve(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding=(kernel - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class UNet(nn.Module):
@@ -16,11 +15,11 @@ class UNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        steps = list(zip(WIDTHS, WIDTHS[1:], strict=False))
-        self.stem = nn.Sequential(_convolve(1, WIDTHS[0], 6, 2), _convolve(WIDTHS[0], WIDTHS[0]))
-        self.down = nn.ModuleList(nn.Sequential(_convolve(a, b, 3, 2), _convolve(b, b)) for a, b in steps)
+        steps = list(pairwise(WIDTHS))
+        self.stem = nn.Sequential(convolve(1, WIDTHS[0], 6, 2), convolve(WIDTHS[0], WIDTHS[0]))
+        self.down = nn.ModuleList(nn.Sequential(convolve(a, b, 3, 2), convolve(b, b)) for a, b in steps)
         self.narrow = nn.ModuleList(nn.Conv2d(b, a, 1) for a, b in reversed(steps))
-        self.up = nn.ModuleList(_convolve(a, a) for a, _ in reversed(steps))
+        self.up = nn.ModuleList(convolve(a, a) for a, _ in reversed(steps))
         self.head = nn.Conv2d(WIDTHS[0], 3, 1)
 
     def forward(self, image: torch.Tensor) -> torch.Tensor:
