@@ -25,7 +25,8 @@ from irisdesk.recognition.batch import map_ordered
 from irisdesk.station import opening
 from irisdesk.station.station import Station
 
-DONOR_SETS = (VGA_SET, "casia-interval", "iitd", "mmu2")
+DONOR_SETS = (VGA_SET, "iitd")
+"""Not casia-interval or mmu2: some of their people are also in casia-lamp and mmu1, mirrored."""
 _CODES_AT_ONCE, _PEOPLE_AT_ONCE, _PICTURES = 8192, 500, 50
 _NAMES = ("Amara", "Chen", "Diego", "Fatima", "Ivan", "Leila", "Okafor", "Priya", "Sato", "Zoë")
 
@@ -34,7 +35,7 @@ Member = tuple[str, Sequence[tuple[Eye, Picture, bytes]]]
 
 
 class Crowd:
-    """Its donors come from the train splits, so everyone in a test split is a stranger to it."""
+    """Its donors come from the train splits, so the people of the probe sets are strangers to it."""
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench

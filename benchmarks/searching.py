@@ -23,7 +23,7 @@ from irisdesk.recognition.kernel import _popcount
 from irisdesk.recognition.matching import compare, shifts_tried
 from irisdesk.station.station import Station
 
-PROBE_SETS = ("casia-interval", "iitd", "mmu1", "casia-lamp")
+PROBE_SETS = ("iitd", "mmu1", "casia-lamp")
 _ONE_STRANGER_IN = 4
 
 

@@ -97,7 +97,7 @@ class Sections:
         gallery = self.crowd.gallery("large", bench.eyes // 2, self.crowd.token_pictures)
         bench.row("disk", f"{_size(gallery) / 1e9:.2f} GB")
         searching.measure_gallery(bench, self.crowd, self.visitors, gallery)
-        self._script("The window on that gallery", "window", "--gallery", gallery)
+        self._script("The window on that gallery", "window", "start", "--gallery", gallery)
         shutil.rmtree(gallery)
 
     def features(self) -> None:
