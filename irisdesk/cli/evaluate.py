@@ -17,6 +17,9 @@ def evaluate(
     models: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Models to use in place of the bundled ones.")
     ] = None,
+    periocular: Annotated[
+        bool, typer.Option("--periocular", help="Fuse the region round the eye into the scores.")
+    ] = False,
 ) -> None:
     """Measure error rates on labelled images, and write a report."""
     from irisdesk.evaluation import report
@@ -24,13 +27,16 @@ def evaluate(
 
     recognizer = Recognizer(models, segmenter, encoder)
     with progress("Evaluating") as job:
-        figures = report.evaluate(manifest, out, recognizer, split, job)
+        figures = report.evaluate(manifest, out, recognizer, split, job, periocular)
 
     failures, segmentation = figures["acquisition"]["failures"], figures["segmentation"]
     site, headline = figures["default_thresholds"]["site"], report.headline(figures)
     lines = {"Images": f"{figures['images']:,} of {figures['eyes']:,} eyes", "Unreadable": failures}
     if headline:
         lines[f"Misses at FMR {headline['fmr']:g}"] = headline["fnmr"]
+        lines["  most occluded fifth"] = figures["most_occluded_fifth"]
+        if periocular:
+            lines["  that fifth, iris alone"] = figures["periocular"]["iris_alone"]["most_occluded_fifth"]
         lines["Equal error rate"] = f"{figures['pairs']['eer']:.2%}"
     if site["misses"].total:
         lines[f"Misses at {site['eyes']:,} eyes"] = site["misses"]

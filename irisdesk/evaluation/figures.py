@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from irisdesk.domain.eye import Side
 from irisdesk.domain.quality import Level
 from irisdesk.domain.template import TEMPLATE_BYTES
 from irisdesk.evaluation.metrics import Pairs, Rate, interval_over_people
@@ -41,6 +42,7 @@ def compute_figures(scored: ScoredSet, calibration: Calibration) -> Figures:
         "acquisition": _acquisition(scored),
         "pairs": _verification(pairs, people),
         "across_sessions": _verification(across_pairs, people[across]) if across.any() else None,
+        "most_occluded_fifth": occluded_misses(scored),
         "one_eye": _identification(scored.one_eye),
         "two_eyes": _identification(scored.two_eyes),
         "default_thresholds": _default_thresholds(scored, calibration),
@@ -49,6 +51,32 @@ def compute_figures(scored: ScoredSet, calibration: Calibration) -> Figures:
         "segmentation": _segmentation(scored),
         "template_bytes": TEMPLATE_BYTES,
         "times": _times(scored),
+    }
+
+
+def occluded_misses(scored: ScoredSet) -> Rate:
+    """At the headline FMR, among pairs with an image from the fifth that shows the least iris."""
+    pairs = scored.pairs
+    places = np.argsort(np.argsort([image.usable_area for image in scored.images], kind="stable"))
+    occluded = places < len(places) / 5
+    return Rate.of(
+        pairs.missed(pairs.threshold(HEADLINE_FMR))[occluded[pairs.first] | occluded[pairs.second]]
+    )
+
+
+def periocular_figures(iris_alone: ScoredSet) -> Figures:
+    """What fusion is to be compared with, and how often the side is told right where the rows give it."""
+    labelled = [image for image in iris_alone.images if image.row.eye is not Side.UNKNOWN]
+    told = [(image.surround.side if image.surround else Side.UNKNOWN, image.row.eye) for image in labelled]
+    verdicts = Counter(
+        "unsure" if side is Side.UNKNOWN else "correct" if side is eye else "wrong" for side, eye in told
+    )
+    return {
+        "iris_alone": {
+            "fnmr": iris_alone.pairs.fnmr_at(HEADLINE_FMR),
+            "most_occluded_fifth": occluded_misses(iris_alone),
+        },
+        "side": {verdict: Rate(verdicts[verdict], len(told)) for verdict in ("correct", "wrong", "unsure")},
     }
 
 

@@ -13,6 +13,7 @@ from irisdesk.domain.quality import Level
 from irisdesk.domain.template import Template
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow
+from irisdesk.recognition.periocular import Surround
 from irisdesk.recognition.recognizer import Recognizer
 
 
@@ -31,9 +32,13 @@ class Measured:
     iris_error: float | None = None
     """The larger of the centre's and the radius's error, in true iris radii."""
     label_problem: str | None = None
+    usable_area: float = 0.0
+    surround: Surround | None = None
+    clear: np.ndarray | None = None
+    """Where the strip is clear, coarsely. Like `surround`, it is kept only for periocular fusion."""
 
 
-def measure_image(row: ManifestRow, recognizer: Recognizer) -> Measured:
+def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = False) -> Measured:
     started = time.perf_counter()
     try:
         analysis = analyze_row(row, recognizer)
@@ -57,7 +62,15 @@ def measure_image(row: ManifestRow, recognizer: Recognizer) -> Measured:
         pupil_error,
         iris_error,
         label_problem,
+        measure_of(analysis, "usable_area"),
+        recognizer.periocular.describe(analysis) if periocular else None,
+        analysis.strip.mask[::4, ::4].flatten() if periocular and analysis.strip else None,
     )
+
+
+def measure_of(analysis: Analysis, key: str) -> float:
+    """0 where the analysis did not get that far."""
+    return next((measure.value for measure in analysis.quality.measures if measure.key == key), 0.0)
 
 
 def analyze_row(row: ManifestRow, recognizer: Recognizer) -> Analysis:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from irisdesk.evaluation.searches import Searches, Trial
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.matching import score_matrix
+from irisdesk.recognition.periocular import fuse
 from irisdesk.recognition.recognizer import Recognizer
 
 MAX_IMAGES = 25_000
@@ -62,19 +63,41 @@ class ScoredSet:
         return (first != second) & (first > 0) & (second > 0)
 
 
-def score_set(rows: Sequence[ManifestRow], recognizer: Recognizer, job: Job = UNWATCHED) -> ScoredSet:
-    """Progress counts each image twice: once analysed, and once compared."""
+def score_set(
+    rows: Sequence[ManifestRow], recognizer: Recognizer, job: Job = UNWATCHED, periocular: bool = False
+) -> ScoredSet:
+    """Progress counts each image twice: once analysed, and once compared. `periocular` prepares for `fused`."""
     if len(rows) > MAX_IMAGES:
         raise BadInputError(
             f"{len(rows):,} images are too many to compare in pairs. The limit is {MAX_IMAGES:,}."
         )
     started, images = time.perf_counter(), []
-    for image in map_ordered(partial(measure_image, recognizer=recognizer), rows):
+    for image in map_ordered(partial(measure_image, recognizer=recognizer, periocular=periocular), rows):
         images.append(image)
         job.step(len(images), 2 * len(rows))
     analysed = time.perf_counter()
     scores = _score_all([image.template for image in images], job)
     return ScoredSet(images, scores, analysed - started, time.perf_counter() - analysed)
+
+
+def fused(scored: ScoredSet) -> ScoredSet:
+    """With the likeness of the eyes' surroundings added to each score. Unreadable images stay NaN."""
+    described = [
+        (row, i.surround.features, i.clear)
+        for row, i in enumerate(scored.images)
+        if i.surround and i.template
+    ]
+    if not described:
+        return scored
+    rows, features, clear = map(np.array, zip(*described, strict=True))
+    clear, scores = clear.astype(np.float32), scored.scores.copy()
+    for start in range(0, len(rows), _BAND):
+        band = slice(start, start + _BAND)
+        cells = np.ix_(rows[band], rows)
+        scores[cells] = fuse(
+            scores[cells], features[band] @ features.T, clear[band] @ clear.T / clear.shape[1]
+        )
+    return replace(scored, scores=scores)
 
 
 def _score_all(templates: list[Template | None], job: Job) -> np.ndarray:

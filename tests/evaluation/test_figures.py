@@ -1,5 +1,6 @@
 """Figures from made-up scores, whose right values can be counted by hand."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,14 @@ import pytest
 from irisdesk.domain.eye import Side
 from irisdesk.domain.quality import Level
 from irisdesk.domain.template import TEMPLATE_BYTES, Template
-from irisdesk.evaluation.figures import compute_figures
+from irisdesk.evaluation.figures import compute_figures, occluded_misses, periocular_figures
 from irisdesk.evaluation.images import Measured
 from irisdesk.evaluation.metrics import Rate
-from irisdesk.evaluation.scored import ScoredSet
+from irisdesk.evaluation.scored import ScoredSet, fused
 from irisdesk.evaluation.worst import worst_same_eye, worst_strangers
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.calibration import Calibration
+from irisdesk.recognition.periocular import MAX_SUPPORT, Surround
 
 # Thresholds: 0.3 one to one, 0.478 for 6,000 eyes, 0.538 for their duplicate check, and 0.7 for a million.
 CALIBRATION = Calibration(anchor_score=0.2, anchor_rate=1e-5, decade=0.1)
@@ -70,6 +72,30 @@ def test_setting_aside_poor_images_removes_their_misses(scored):
     curve = {point["rejected"]: point["misses"] for point in quality["error_versus_reject"]}
     assert [curve[share] for share in (0, 0.06, 0.12)] == [Rate(2, 8), Rate(1, 7), Rate(0, 6)]
     assert [level["misses"] for level in quality["levels"].values()] == [Rate(0, 6), Rate(1, 1), Rate(1, 1)]
+
+
+def test_the_most_occluded_fifth(scored):
+    images = [
+        replace(image, usable_area=10 if row in (0, 1, 3, 5) else 90)
+        for row, image in enumerate(scored.images)
+    ]
+    assert occluded_misses(replace(scored, images=images)) == Rate(2, 3)
+
+
+def test_fusion_counts_only_where_the_iris_is_hidden(scored):
+    alike = Surround(np.float32([1, 0]), Side.LEFT)
+    images = [
+        replace(image, surround=alike, clear=np.full(8, row > 0)) for row, image in enumerate(scored.images)
+    ]
+    described = replace(scored, images=images)
+    gain = fused(described).scores - scored.scores
+    assert (gain[0, 1], gain[2, 3]) == pytest.approx((MAX_SUPPORT, 0))
+    assert np.isnan(gain[5]).all()
+    assert periocular_figures(described)["side"] == {
+        "correct": Rate(8, 16),
+        "wrong": Rate(8, 16),
+        "unsure": Rate(0, 16),
+    }
 
 
 def test_the_worst_pairs_come_first(scored):

@@ -77,7 +77,7 @@ def test_the_command_prints_the_headline(rows, tmp_path, count, status):
     app = typer.Typer()
     app.command()(command.evaluate)
     result = CliRunner().invoke(
-        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode"]
+        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--periocular"]
     )
     assert result.exit_code == status
     assert "Misses at FMR 0.0001" in result.stdout
