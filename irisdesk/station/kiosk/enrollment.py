@@ -14,6 +14,7 @@ from irisdesk.domain.people import Consent, Eye, Person
 from irisdesk.domain.quality import Level
 
 if TYPE_CHECKING:
+    from irisdesk.recognition.recognizer import Recognizer
     from irisdesk.station.station import Station
 
 SIDES = (Side.LEFT, Side.RIGHT)
@@ -58,6 +59,12 @@ class Candidate:
     may_be_poor: bool
     earlier: bool = False
     """An earlier attempt, which was better than the last."""
+    looks_like: Side = Side.UNKNOWN
+
+    @property
+    def looks_like_other_eye(self) -> bool:
+        """It is only a warning: the corners of an eye can mislead."""
+        return self.looks_like not in (Side.UNKNOWN, self.sample.side)
 
     def accepts(self, analysis: Analysis) -> bool:
         """`analysis` is the capture as it now stands, after any correction of its circles."""
@@ -130,6 +137,14 @@ class EnrollmentSession:
             if side in by_side:
                 session = session._considered(Sample(by_side[side], side, camera), only_chance)
         return replace(session, objection=None) if session.candidates else session
+
+    def with_sides_checked(self, recognizer: "Recognizer") -> Self:
+        def checked(candidate: Candidate) -> Candidate:
+            analysis = candidate.sample.analysis
+            surround = recognizer.periocular.describe(analysis) if analysis.readable else None
+            return replace(candidate, looks_like=surround.side if surround else Side.UNKNOWN)
+
+        return replace(self, candidates=tuple(map(checked, self.candidates)))
 
     def accepted(self, analysis: Analysis) -> Self:
         candidate, side = self.candidates[0], self.side

@@ -46,6 +46,7 @@ class ConfirmScreen(Screen):
         show.clicked.connect(lambda: self.editor.setFocus())
         self.editor.bar.addWidget(show)
         self.title, self.verdict, self.note = Label(role="title"), Banner(), Label(role="muted", wrap=True)
+        self.doubt = Banner()
         self.examples = Examples(recognizer)
         self.main = self.accept = KeyButton("", self._accept, ENTER, kind="primary")
         self.retake = KeyButton(
@@ -53,7 +54,9 @@ class ConfirmScreen(Screen):
         )
         self._ways_to_accept = [self.accept]
         buttons = self._buttons = column(self.accept, self.retake, gap=8)
-        sidebar = Card(self.title, self.verdict, self.note, STRETCH, self.examples, STRETCH, buttons)
+        sidebar = Card(
+            self.title, self.verdict, self.doubt, self.note, STRETCH, self.examples, STRETCH, buttons
+        )
         sidebar.body.setSpacing(10)
         sidebar.setFixedWidth(SIDEBAR_WIDTH)
         picture = column(gap=6)
@@ -82,6 +85,7 @@ class ConfirmScreen(Screen):
         self.analysis = self._deferred = None
         self.editor.clear()
         self.strip.clear()
+        self.doubt.clear()
         self.measures.set(None)
 
     @property

@@ -33,6 +33,10 @@ _HINTS = {
     Side.LEFT: tr("The person's own left: on your right as you face them."),
     Side.RIGHT: tr("The person's own right: on your left as you face them."),
 }
+_LOOKS_LIKE = {
+    Side.LEFT: tr("This looks like their left eye"),
+    Side.RIGHT: tr("This looks like their right eye"),
+}
 _OBJECTIONS = {
     Objection.SAME_EYE_TWICE: (tr("That was the same eye twice"), tr("Switch to the other eye")),
     Objection.SAMPLES_DISAGREE: (tr("That was not the first sample's eye"), tr("Show the same eye again")),
@@ -118,12 +122,19 @@ class EnrollPage(KioskPage):
         session = self.session
 
         def show(after: EnrollmentSession) -> None:
-            good = any(each.sample.analysis.quality.problem is None for each in after.candidates)
+            good = any(
+                each.sample.analysis.quality.problem is None and not each.looks_like_other_eye
+                for each in after.candidates
+            )
             if good or not (after.objection and after.objection is session.objection):
                 self.sounded.emit(Sound.CAPTURED if good else Sound.ATTENTION)
             self._show(after)
 
-        self._move(lambda: session.offered(picture.eyes, picture.camera, picture.opened), show)
+        def offer() -> EnrollmentSession:
+            after = session.offered(picture.eyes, picture.camera, picture.opened)
+            return after.with_sides_checked(self._station.recognizer)
+
+        self._move(offer, show)
 
     def _accept(self, analysis: Analysis) -> None:
         session = self.session
@@ -190,6 +201,8 @@ class EnrollPage(KioskPage):
             note = note.format(number=max(1, attempts), limit=POOR_ATTEMPTS)
         title = tr("{eye}: check the capture").format(eye=eye_name(side))
         self.confirm.set(candidate.sample.analysis, title, tr("Accept"), candidate.accepts, note)
+        if candidate.looks_like_other_eye:
+            self.confirm.doubt.say(Tone.WARNING, _LOOKS_LIKE[candidate.looks_like], icon="swap-horizontal")
 
     def _save(self, station: Station, overrule: Sequence[Match] = ()) -> None:
         session = self.session

@@ -6,6 +6,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QMetaObject, QObject, Qt, QThread, Signal, Slot
 from PySide6.QtGui import QImage
 from PySide6.QtMultimedia import QCamera, QMediaPlayer, QVideoFrame, QVideoSink
@@ -49,7 +50,7 @@ class Rig(QObject):
         self.moveToThread(_media_thread())
         self.start.connect(self._start)
         self.stop.connect(self._stop)
-        owner.destroyed.connect(lambda: self.deleteLater())
+        owner.destroyed.connect(lambda: shiboken6.isValid(self) and self.deleteLater())
 
     @Slot(object)
     def _start(self, build: Build) -> None:

@@ -129,6 +129,18 @@ def test_the_same_eye_twice_and_a_sample_that_disagrees_are_caught(user):
     assert len(page.session.samples) == 3
 
 
+def test_an_eye_that_looks_like_the_other_side_gets_a_warning_but_may_be_kept(user):
+    page = user.begin("002")
+    user.drop(page, user.picture(3, side=Side.LEFT))
+    assert page.confirm.isVisible() and not page.confirm.doubt.isVisible()
+    user.press("R")
+    user.drop(page, user.picture(3, side=Side.RIGHT))
+    assert page.confirm.doubt.title.text() == "This looks like their right eye"
+    user.press("Return")
+    user.sees(page.capture)
+    assert page.session.eyes[Side.LEFT].samples
+
+
 def test_an_exception_and_a_flagged_capture_reach_the_review_queue(user, station):
     page = user.begin("002")
     user.drop(page, user.picture(3, opening=0.55))
