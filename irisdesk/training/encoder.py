@@ -9,11 +9,12 @@ import numpy as np
 import torch
 
 from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.eye import Strip
 from irisdesk.domain.job import Job
 from irisdesk.recognition.encoder import FILE_NAME, INPUT_SHAPE, prepare
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.training import weights
-from irisdesk.training.encoders import ARCHITECTURES
+from irisdesk.training.encoders import ARCHITECTURES, Encoder
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
 from irisdesk.training.pair_loss import pair_loss
 from irisdesk.training.sets import is_kept_aside, segmented, shares
@@ -22,6 +23,7 @@ from irisdesk.training.traps import draw_traps
 
 EYES, SHOTS, TRAPS = 5, 3, 3
 _ONE_SENSOR_SHARE = 0.7
+_DISTRUSTED_SHARE = 0.2
 Eye = list[Sample]
 
 
@@ -63,10 +65,24 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
             ]
             strips += [strip.mirrored() for strip in shots] if rng.random() < 0.5 else shots
         strips += draw_traps([eye[rng.integers(len(eye))] for eye in eyes[EYES:]], rng)
-        planes, usable = (np.stack(part) for part in zip(*map(prepare, strips), strict=True))
+        planes, usable = _prepare_all(strips)
         labels = torch.cat([torch.arange(EYES).repeat_interleave(SHOTS), -1 - torch.arange(TRAPS)])
-        return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
+        return pair_loss(forward(network, planes), torch.from_numpy(usable), labels, fine_tuning=bool(start))
 
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 3e-3)), run)
+    if not start:
+        _centre_trust(network, everyone, np.random.default_rng(run.seed))
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
+
+
+@torch.no_grad()
+def _centre_trust(network: Encoder, eyes: list[Eye], rng: np.random.Generator) -> None:
+    """A soft weight's scale is arbitrary, so put the line between yes and no where it drops the worst cells."""
+    planes, usable = _prepare_all([draw_strip(eyes[i][0], rng) for i in rng.permutation(len(eyes))[:128]])
+    network.trust -= forward(network, planes)[:, -1][torch.from_numpy(usable)].quantile(_DISTRUSTED_SHARE)
+
+
+def _prepare_all(strips: list[Strip]) -> tuple[np.ndarray, np.ndarray]:
+    planes, usable = zip(*map(prepare, strips), strict=True)
+    return np.stack(planes), np.stack(usable)
