@@ -55,11 +55,20 @@ def group_into_eyes(samples: Sequence[Sample], threshold: float) -> Grouping:
 
 
 def _linked_groups(samples: Sequence[Sample], threshold: float) -> list[int]:
-    """A number for each sample, shared by those that a chain of matches links."""
+    """A number for each sample, shared by those of one eye.
+
+    Groups join along the strongest matches first, and only where half of the smaller one matches the other:
+    among many shots of one sitting, a left and a right eye can share a weak match by chance.
+    """
     templates = [sample.analysis.template for sample in samples]
+    scores = score_matrix(templates, templates)
+    linked = np.maximum(scores, scores.T) >= threshold
     groups = np.arange(len(samples))
-    for first, second in np.argwhere(np.triu(score_matrix(templates, templates) >= threshold, 1)):
-        groups[groups == groups[second]] = groups[first]
+    for pair in sorted(np.argwhere(np.triu(linked, 1)), key=lambda pair: -scores[*pair]):
+        if groups[pair[0]] != groups[pair[1]]:
+            smaller, larger = sorted((groups == groups[member] for member in pair), key=np.sum)
+            if linked[smaller][:, larger].any(axis=1).mean() >= 0.5:
+                groups[smaller] = groups[larger][0]
     return groups.tolist()
 
 

@@ -53,6 +53,18 @@ def test_images_with_no_side_are_sorted_by_matching(station):
     assert stored(station, "B") == [("right", 51), ("right", 50)]
 
 
+@pytest.mark.parametrize("sides", [(LEFT, RIGHT), (UNKNOWN, UNKNOWN)])
+def test_one_weak_match_does_not_make_two_eyes_one(station, sides):
+    left, right = ([eye(n)] * 3 for n in (1, 2))
+    for shots in (left, right):  # one shot of each shares a quarter of its code with one of the other
+        code = np.where(np.arange(128) < 32, eye(3).template.code, shots[0].template.code)
+        shots[0] = replace(shots[0], template=replace(shots[0].template, code=code))
+    assert station.enrollment.same_eye(left[0], right[0])
+    samples = [Sample(shot, side) for shots, side in zip((left, right), sides, strict=True) for shot in shots]
+    assert station.enrollment.enroll(replace(enrollment("A"), samples=samples)).outcome == "enrolled"
+    assert len(stored(station)) == 6
+
+
 def test_a_stray_image_is_left_out_and_named(station):
     assert "file2 was left out" in with_samples(station, (1, LEFT), (1, LEFT), (2, LEFT)).reason
     assert named(station, 2) is None
