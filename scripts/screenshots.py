@@ -209,7 +209,8 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
     yield from identifying(desk)
     yield from inspecting(desk, scratch / "new-camera")
     desk.show_page("supervise")
-    wait(lambda: "supervise" in desk.pages and workers.idle())
+    wait(lambda: "supervise" in desk.pages)
+    wait()
     yield "supervise"
     password = partial(PasswordDialog, station=desk.station)
     for name, make in {"about": About, "keys": Keys, "password": password}.items():

@@ -155,7 +155,8 @@ class Desk(QWidget):
         page.reenroll_requested.connect(self.reenroll)
         page.restore_requested.connect(self.restore_asked)
         self._mount("supervise", page)
-        self.show_page("supervise")
+        # Building it and first drawing it are each a pause, so input gets a turn between them.
+        QTimer.singleShot(1, self, lambda: self.tabs["supervise"].isChecked() and self.show_page("supervise"))
 
     def _mount(self, name: str, page: QWidget) -> None:
         self.pages[name] = page
