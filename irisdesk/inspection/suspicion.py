@@ -17,13 +17,13 @@ class Sign(StrEnum):
     HOUGH_DIFFERS = "Hough disagrees"
 
 
-BIAS = -8.0
+BIAS = -8.5
 WEIGHTS = {
-    Sign.LOW_QUALITY: 5.0,
-    Sign.LITTLE_CODE: 5.0,
-    Sign.LOOSE_FIT: 2.0,
-    Sign.UNSURE: 2.0,
-    Sign.HOUGH_DIFFERS: 1.0,
+    Sign.LOW_QUALITY: 5.3,
+    Sign.LITTLE_CODE: 3.2,
+    Sign.LOOSE_FIT: 4.2,
+    Sign.UNSURE: 1.6,
+    Sign.HOUGH_DIFFERS: 0.8,
 }
 HOUGH_AGREES_WITHIN = 0.15
 """In iris radii."""
