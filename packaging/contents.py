@@ -10,7 +10,7 @@ QT_LIBRARIES = QT_MODULES | {
     "Svg",  # the style sheet's marks
     *("Concurrent", "DBus", "Network"),  # Multimedia links them
     "XcbQpa",
-    # On Linux the FFmpeg plugin, which serves cameras, does not load without these.
+    # On Linux the camera plugin links these. linux/slim.py then takes out all but OpenGL.
     *("OpenGL", "Qml", "QmlMeta", "QmlModels", "QmlWorkerScript", "Quick"),
     *("FFmpegStub-crypto", "FFmpegStub-ssl", "FFmpegStub-va", "FFmpegStub-va-drm", "FFmpegStub-va-x11"),
 }

@@ -91,7 +91,7 @@ def _debian_packages(shipped: frozenset[str]) -> Iterator[Part]:
         return
     # dpkg knows a library under /lib or under /usr/lib, which are one folder.
     by_name = {Path(file).name: file for file in shipped}
-    query = ["dpkg-query", "--search", *(f"*/lib/x86_64-linux-gnu/{name}" for name in by_name)]
+    query = ["dpkg-query", "--search", *("*" + file.removeprefix("/usr") for file in shipped)]
     owned: dict[str, set[str]] = {}
     for line in subprocess.run(query, capture_output=True, text=True).stdout.splitlines():
         owned.setdefault(line.split(":")[0], set()).add(by_name[Path(line).name])

@@ -80,7 +80,7 @@ def try_commands(program: Program) -> None:
     lines = program.lines("segment", f"{EYES}/später/Zoë.png", "--segmenter", "hough", "--out", "segmented")
     require(lines[0]["iris"], "segments by the Hough transform", lines)
     program.run("evaluate", "all.csv", "--out", "evaluated")
-    require(b"<svg" in (program.folder / "evaluated/report.html").read_bytes(), "evaluates, with charts")
+    require(b"image/svg" in (program.folder / "evaluated/report.html").read_bytes(), "evaluates, with charts")
     output = program.run("train", "encoder", "all.csv", "--out", "trained", status=2)
     require("pip install" in output, "train says how to get PyTorch", output)
     require(0 < program.kernels_loaded == program.kernels_sought, "no search waits for the compiler")
