@@ -96,7 +96,7 @@ class Recognizer:
         strip = unwrap(image, segmentation)
         template = self.encode(strip)
         values |= measure_iris(image.pixels, segmentation, strip, template)
-        return Analysis(image, judge(values), segmentation, strip, template, side)
+        return Analysis(image, judge(values, image.light), segmentation, strip, template, side)
 
 
 def _one_face(first: Ellipse, second: Ellipse) -> bool:

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from irisdesk.domain.eye import Light
 from irisdesk.domain.quality import Level, Measure, Problem, Quality
 from irisdesk.recognition.segmenter import MIN_CONFIDENCE
 
 # What a good capture keeps to. These are shown on demand, and decide nothing.
 _RECOMMENDED = (
     Measure("usable_area", "Usable iris area", 0, "%", low=70),
-    Measure("texture", "Trusted texture", 0, "%", low=35),
+    Measure("texture", "Trusted texture", 0, "%", low=32),
     Measure("sharpness", "Sharpness", 0, low=20),
     Measure("blur", "Blur at the pupil's edge", 0, "% of radius", high=3),
-    Measure("pattern", "Regular pattern", 0, high=6),
+    Measure("pattern", "Regular pattern", 0, high=8),
     Measure("iris_radius", "Iris radius", 0, "px", low=80),
     Measure("iris_sclera_contrast", "Iris–sclera contrast", 0, low=5),
     Measure("iris_pupil_contrast", "Iris–pupil contrast", 0, low=30),
@@ -42,9 +43,12 @@ _REFUSALS = (
     _Rule(Problem.TOO_SMALL, "iris_radius", low=28),
     _Rule(Problem.BAD_BOUNDARIES, "dilation", low=8, high=85),
     _Rule(Problem.BLURRED, "blur", high=5.5),
-    _Rule(Problem.PATTERNED, "pattern", high=8),
-    _Rule(Problem.NO_TEXTURE, "texture", low=12),
+    _Rule(Problem.PATTERNED, "pattern", high=16),
+    _Rule(Problem.NO_TEXTURE, "texture", low=20),
 )
+# In visible light, reflections and noise pass for texture on a small iris, so more of it is asked for.
+_SMALL_IN_VISIBLE_LIGHT = 100
+_VISIBLE_LIGHT_REFUSAL = _Rule(Problem.NO_TEXTURE, "texture", low=40)
 # In the order in which to mend them: the first broken one is the operator's instruction.
 _WARNINGS = (
     _Rule(Problem.CUT_OFF, "in_frame", low=88),
@@ -55,16 +59,19 @@ _WARNINGS = (
     _Rule(Problem.OCCLUDED, "opening", low=55),
     _Rule(Problem.GLARE, "glare", high=8),
     _Rule(Problem.BLURRED, "blur", high=3),
-    _Rule(Problem.PATTERNED, "pattern", high=6),
+    _Rule(Problem.PATTERNED, "pattern", high=8),
     _Rule(Problem.OCCLUDED, "usable_area", low=45),
     _Rule(Problem.BAD_BOUNDARIES, "fit", low=92),
-    _Rule(Problem.NO_TEXTURE, "texture", low=25),
+    _Rule(Problem.NO_TEXTURE, "texture", low=32),
 )
 
 
-def judge(values: dict[str, float]) -> Quality:
+def judge(values: dict[str, float], light: Light) -> Quality:
     measures = _measures(values)
     refusal, warning = _first_broken(_REFUSALS, measures), _first_broken(_WARNINGS, measures)
+    if not refusal and light is Light.VISIBLE and values["iris_radius"] < _SMALL_IN_VISIBLE_LIGHT:
+        refusal = _first_broken((_VISIBLE_LIGHT_REFUSAL,), measures)
+        warning = None if refusal else warning  # the camera is the cause, whatever else is wrong
     if refusal:
         # Missing texture is a symptom, so name its cause where one shows.
         problem, cause = warning if warning and refusal[0] is Problem.NO_TEXTURE else refusal

@@ -15,7 +15,7 @@ ANCHOR_RATE = 1e-3
 _TAIL_RATES = (1e-3, 1e-4, 1e-5)
 _MIN_TAIL_PAIRS = 30
 _MAX_STRIPS = 1000
-_SAFETY = 1.1
+_SAFETY = 1.25
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,12 +67,11 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
         strips += draw_traps([eye[rng.integers(len(eye))] for eye in eyes[EYES:]], rng)
         planes, usable = _prepare_all(strips)
         labels = torch.cat([torch.arange(EYES).repeat_interleave(SHOTS), -1 - torch.arange(TRAPS)])
-        return pair_loss(forward(network, planes), torch.from_numpy(usable), labels, fine_tuning=bool(start))
+        return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
 
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 3e-3)), run)
-    if not start:
-        _centre_trust(network, everyone, np.random.default_rng(run.seed))
+    _centre_trust(network, everyone, np.random.default_rng(run.seed))
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
 
 

@@ -7,25 +7,18 @@ from irisdesk.domain.template import CELL_BITS, COLUMNS
 from irisdesk.recognition.score import INNER_GAIN, INNER_ROWS, USUAL_SHIFT
 
 # All in deviations of the strangers' scores, so that the network gains nothing by scaling every score.
-_FIRST_GOAL, _FINAL_GOAL, _SAME_EYE_SOFTNESS = 10.0, 13.0, 2.0
+_SAME_EYE_GOAL, _SAME_EYE_SOFTNESS = 10.0, 2.0
 _STRANGER_LIMIT = 3.3
 _TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.1
 
 
-def pair_loss(
-    output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor, fine_tuning: bool
-) -> torch.Tensor:
-    """`eyes` numbers each strip's eye. Negative numbers are traps: strangers spoilt in the same way.
-
-    From nothing, a network learns faster while its trust is a soft weight. Fine-tuning makes it yes or no.
-    """
-    # Trained on soft bits, the network would lean on magnitudes that a code loses.
-    bits = _hard(output[:, :-1].sign(), torch.tanh(output[:, :-1]))
-    trust = output[:, -1:]
-    trusted = (
-        _hard((trust > 0).float(), torch.sigmoid(4 * trust)) if fine_tuning else torch.sigmoid(2 * trust)
-    )
-    trusted = trusted * usable[:, None]
+def pair_loss(output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor) -> torch.Tensor:
+    """`eyes` numbers each strip's eye. Negative numbers are traps: strangers spoilt in the same way."""
+    # Hard bits with a soft gradient: on soft ones, the network would lean on magnitudes that a code loses.
+    soft = torch.tanh(output[:, :-1])
+    bits = soft + (soft.sign() - soft).detach()
+    # Trust stays a soft weight until training ends. Made hard, it gives worse codes.
+    trusted = torch.sigmoid(2 * output[:, -1:]) * usable[:, None]
     whole, inner = _scores(bits * trusted, trusted)
 
     upper = torch.ones(len(eyes), len(eyes), dtype=torch.bool).triu(1)
@@ -37,20 +30,14 @@ def pair_loss(
     near = torch.arange(-USUAL_SHIFT, USUAL_SHIFT + 1) % COLUMNS
     best = near[whole[upper & same][:, near].argmax(dim=1, keepdim=True)]
     genuine = torch.minimum(whole, 2 * INNER_GAIN * inner - whole)[upper & same].gather(1, best) / deviation
-    goal = _FINAL_GOAL if fine_tuning else _FIRST_GOAL
     # The square root keeps a hopeless pair, such as one with wrong circles, from ruling the batch.
-    misses = torch.sqrt(1 + functional.softplus((goal - genuine) / _SAME_EYE_SOFTNESS)).mean()
+    misses = torch.sqrt(1 + functional.softplus((_SAME_EYE_GOAL - genuine) / _SAME_EYE_SOFTNESS)).mean()
 
     tail = functional.relu(strangers.abs() / deviation - _STRANGER_LIMIT).square().mean()
     # A trap must fail on its inner rows alone, since a lens does cover the outer ones of both eyes.
     trapped = INNER_GAIN * inner[upper & traps][:, near].amax(dim=1) / deviation.detach()
     caught = torch.log1p(functional.softplus(trapped - 3.5)).sum() / max(len(trapped), 1)
     return misses + _TAIL_WEIGHT * tail + _TRAP_WEIGHT * caught
-
-
-def _hard(hard: torch.Tensor, soft: torch.Tensor) -> torch.Tensor:
-    """The hard values, with the soft ones' gradient."""
-    return soft + (hard - soft).detach()
 
 
 def _scores(signs: torch.Tensor, trusted: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

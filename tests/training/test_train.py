@@ -113,7 +113,7 @@ def test_the_fitted_tail_is_no_lower_than_a_true_exponential_one(rate):
     scores = np.random.default_rng(0).exponential(0.01, 400_000)
     true_threshold = -0.01 * np.log(rate)
     fitted = fit_tail([Strangers(scores[:50_000], scores[50_000:])]).threshold(rate)
-    assert true_threshold <= fitted < 1.4 * true_threshold
+    assert true_threshold <= fitted < 1.6 * true_threshold
 
 
 def test_the_papers_network_has_its_sixty_million_weights():
