@@ -72,10 +72,10 @@ def test_an_eye_under_two_ids_is_not_named_even_when_it_passes_for_only_one(stat
     twin = enrollment("B", 1)
     twin = replace(twin, samples=[replace(twin.samples[0], analysis=resembling(1, 0.2))])
     second = station.enrollment.enroll(twin, station.enrollment.enroll(twin).duplicates).person
-    a, b = eye(1).template.code, twin.samples[0].analysis.template.code
+    b = twin.samples[0].analysis.template.code
     noise = eye(99).template.code & eye(98).template.code
     probe = replace(eye(1), template=replace(eye(1).template, code=b ^ noise))
-    assert np.bitwise_count(a ^ b ^ noise).sum() > 4096 - 0.14 * 3200  # it does not pass for A
+    assert station.verify("A", [probe]).outcome == "no_match"
     assert {person.id for person in station.identify([probe]).candidates} == {"A", "B"}
     assert "another ID" in station.verify("A", [eye(1)]).notes[0]
     station.people.erase(second)

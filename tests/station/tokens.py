@@ -3,6 +3,7 @@
 A token picture holds an identity number, and its template is random bits seeded by that number and the model.
 """
 
+import bisect
 import zlib
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from irisdesk.domain.quality import Level, Problem, Quality
 from irisdesk.domain.template import COLUMNS, Template
 from irisdesk.gallery.keys import KeyFile
 from irisdesk.recognition.calibration import Calibration
+from irisdesk.recognition.matching import compare
 from irisdesk.station.station import Station
 
 USER, PASSWORD = "sam", "correct horse"
@@ -68,11 +70,15 @@ def eye(identity, **options):
 
 
 def resembling(identity, score):
-    """An eye that gets about this score against `identity`."""
-    analysis = eye(identity)
-    flips = np.random.default_rng(1).permutation(8192) < 4096 - score * (5000 * 8192) ** 0.5 / 2
-    code = analysis.template.code ^ np.packbits(flips).view(np.uint64)
-    return replace(analysis, template=replace(analysis.template, code=code))
+    """An eye that gets about this score against `identity`, however scores are made."""
+    analysis, order = eye(identity), np.random.default_rng(1).permutation(8192)
+
+    def flipped(count):
+        code = analysis.template.code ^ np.packbits(order < count).view(np.uint64)
+        return replace(analysis.template, code=code)
+
+    count = bisect.bisect(range(4096), -score, key=lambda n: -compare(flipped(n), analysis.template).score)
+    return replace(analysis, template=flipped(count))
 
 
 def enrollment(id, left=None, right=None, name="", **options):
