@@ -97,7 +97,7 @@ def most_suspicious(findings: list[Finding]) -> np.ndarray:
 
 
 def measure_suspicion(data: Path) -> None:
-    """Each set is ranked alone, as a user would open it."""
+    """Each set is ranked alone, as a user would open it. The last line pools their rankings."""
     sets = {name: survey_set(data / name / "manifest.csv", "test") for name in TEST_SETS}
     for threshold in sets[TEST_SETS[0]].failing:
         print(f"Images that fail at {threshold}, found in the most suspicious {TOP_SHARE:.0%}")
@@ -111,6 +111,10 @@ def measure_suspicion(data: Path) -> None:
                 for each in sets.values()
             ]
         )
+        pooled = most_suspicious([finding for each in sets.values() for finding in each.findings])
+        caught["ranked together"] = pooled[
+            np.concatenate([each.failing[threshold] for each in sets.values()])
+        ]
         for name, flags in caught.items():
             print(f"  {name:<24}{Rate.of(flags) if len(flags) else 'none fails'}")
 
