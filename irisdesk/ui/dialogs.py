@@ -41,11 +41,17 @@ def tell(parent: QWidget | None, title: str, text: str) -> Dialog:
 
 
 def ask(
-    parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object], kind: str = "danger"
+    parent: QWidget,
+    title: str,
+    text: str,
+    verb: str,
+    then: Callable[[], object],
+    kind: str = "danger",
+    refusal: str = "",
 ) -> Dialog:
-    """Calls `then` if the user presses `verb`. Cancel has the focus."""
+    """Calls `then` if the user presses `verb`. Cancel, or `refusal` in its place, has the focus."""
     dialog = Dialog(parent, title, Label(text, wrap=True))
-    dialog.add_button(tr("Cancel"), dialog.reject).setFocus()
+    dialog.add_button(refusal or tr("Cancel"), dialog.reject).setFocus()
     dialog.add_button(verb, dialog.accept, kind)
     dialog.accepted.connect(then)
     dialog.open()
@@ -56,8 +62,10 @@ def any_open() -> bool:
     return bool(QApplication.activeModalWidget() or QApplication.activePopupWidget())
 
 
-def choose_file(parent: QWidget, title: str, then: Callable[[Path], object], filters: str = "") -> None:
-    dialog = QFileDialog(parent, title, filter=filters)
+def choose_file(
+    parent: QWidget, title: str, then: Callable[[Path], object], filters: str = "", start: Path | None = None
+) -> None:
+    dialog = QFileDialog(parent, title, str(start or ""), filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _open(dialog, then)
 

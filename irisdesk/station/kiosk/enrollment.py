@@ -1,6 +1,7 @@
 """One person's way through enrollment. Each move returns a new session, so it can be made on any thread."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Self
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.decision import Match
 from irisdesk.domain.enrollment import Enrollment, EnrollResult, Sample
-from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.errors import BadInputError, DamagedError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.people import Consent, Eye, Person
 from irisdesk.domain.quality import Level
@@ -120,6 +121,22 @@ class EnrollmentSession:
         (person, eye), (side,) = self.replaces, self.eyes
         return station.enrollment.reenroll(person, side, self.samples, overrule, replaces=eye)
 
+    def differs_from_record(self, station: "Station") -> bool:
+        """Whether saving would replace an eye by one that matches nothing on the person's record.
+
+        That is right for a record that was poor, and wrong if someone else stands at the camera.
+        """
+        if self.replaces is None:
+            return False
+        person, eye = self.replaces
+        stored = station.people.detail(person).captures
+        for capture in stored:
+            with suppress(DamagedError):
+                known = station.analysis_of(capture)
+                if any(self.same_eye(sample.analysis, known) for sample in self.samples):
+                    return False
+        return any(capture.eye is eye for capture in stored)
+
     def consented(self, text: str) -> Self:
         return replace(self, consent=Consent(text))
 
@@ -186,6 +203,12 @@ class EnrollmentSession:
 
     def redoing(self, side: Side) -> Self:
         return self.without_second_sample()._with(side, EyeProgress())
+
+    @property
+    def may_redo_left(self) -> bool:
+        """After the same eye twice, it may be the first capture that was of the wrong one."""
+        first_right = self.side is Side.RIGHT and self.second_sample_of is None
+        return first_right and Side.LEFT in self.eyes and self.eyes[Side.LEFT].settled
 
     @property
     def _wanted(self) -> list[Side]:

@@ -17,6 +17,7 @@ from irisdesk.ui.widgets import STRETCH, Banner, Card, Label, column, row
 
 class AnswerScreen(Screen):
     next_asked = Signal()
+    retry_asked = Signal()
 
     def __init__(self, station: Station) -> None:
         super().__init__()
@@ -32,14 +33,16 @@ class AnswerScreen(Screen):
         self._below.addWidget(self.evidence)
         self._below.addWidget(self._no_evidence)
         self.main = KeyButton(tr("Next person"), self.next_asked.emit, ENTER, "arrow-right", "primary")
+        self.retry = KeyButton(tr("Try again"), self.retry_asked.emit, "R", "camera-retake-outline")
         layout = column(self.banner, self.notes)
         layout.addWidget(self._below, 1)
-        layout.addLayout(row(STRETCH, self.main))
+        layout.addLayout(row(STRETCH, self.retry, self.main))
         self.setLayout(layout)
         self.setFocusProxy(self.main)
 
     def set(self, decision: Decision, probe: Analysis, claimed_id: str) -> None:
         self.clear()
+        self.retry.setVisible(not decision.match and not decision.candidates)
         if decision.notes:
             self.notes.say(Tone.INFO, " ".join(map(tr, decision.notes)))
         if decision.match and decision.strength:
@@ -62,9 +65,7 @@ class AnswerScreen(Screen):
             advice = tr("Nobody can be named until a supervisor has settled this in the review queue.")
         else:
             self.banner.say(Tone.BAD, tr("No match"), tr(decision.reason or ""))
-            advice = tr(
-                "If they say that they are enrolled, try once more with both eyes, or ask a supervisor."
-            )
+            advice = tr("If they say that they are enrolled, try again with both eyes, or ask a supervisor.")
         self._advice.setText(advice)
         self._probe.set(probe, close_up=probe.readable)
         self._below.setCurrentWidget(self._no_evidence)

@@ -101,7 +101,11 @@ class CaptureScreen(Screen):
     def object_to(self, problem: str, remedy: str) -> None:
         """The last picture was of the wrong eye, so a clear picture is not yet a reason to stay."""
         self._remedy = remedy
-        self.notice.say(Tone.WARNING, problem)
+        self.notice.say(Tone.WARNING, problem, "" if self._feed.live else f"{remedy}.")
+
+    def add_tool(self, button: KeyButton) -> None:
+        """Below the picture, before the measures' button."""
+        self.picker.line.insertWidget(self.picker.line.count() - 1, button)
 
     def end(self) -> None:
         self._side = None

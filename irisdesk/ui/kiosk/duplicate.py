@@ -76,9 +76,12 @@ class DuplicateScreen(Screen):
             if match.person.held
             else tr("Already enrolled as {person}")
         )
-        advice = tr(
-            "Nothing was saved. Ask the person. If they say it is not them, hold it for a supervisor."
-        )
+        if self.hold.isHidden():
+            advice = tr("Nothing was saved. This eye belongs to another record: check who is at the camera.")
+        else:
+            advice = tr(
+                "Nothing was saved. Ask the person. If they say it is not them, hold it for a supervisor."
+            )
         self.banner.say(
             Tone.WARNING, title.format(person=person_name(match.person)), advice, "account-multiple"
         )

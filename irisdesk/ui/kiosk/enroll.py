@@ -1,6 +1,7 @@
 """Enroll: consent, details, left eye, right eye, review, save."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
@@ -62,6 +63,8 @@ class EnrollPage(KioskPage):
         self.one_sample = KeyButton(tr("One sample is enough"), self._drop_second_sample, "X", "arrow-left")
         self.capture.extras.addWidget(self.exception)
         self.capture.extras.addWidget(self.one_sample)
+        self.redo_left = KeyButton(tr("Back to the left eye"), self._redo_left, "B", "arrow-left", "quiet")
+        self.capture.add_tool(self.redo_left)
 
         self.consent.agreed.connect(lambda text: self._show(self.session.consented(text)))
         self.details.entered.connect(lambda id, name: self._show(self.session.with_details(id, name)))
@@ -70,7 +73,7 @@ class EnrollPage(KioskPage):
         self.review.redo_asked.connect(lambda side: self._show(self.session.redoing(side)))
         self.review.sample_asked.connect(lambda side: self._show(self.session.adding_sample(side)))
         self.review.details_asked.connect(lambda: self._show(self.session.back_to_details()))
-        self.review.save_asked.connect(lambda: self._save(station))
+        self.review.save_asked.connect(self._check_and_save)
         self.duplicate.overruled.connect(lambda supervised: self._save(supervised, self.duplicate.matches))
         self.duplicate.same_person.connect(self._same_person)
         self.duplicate.held.connect(self._hold)
@@ -114,7 +117,8 @@ class EnrollPage(KioskPage):
     def _cancel(self) -> None:
         if self.session.samples:
             text = tr("Its captures have not been saved.")
-            dialogs.ask(self, tr("Throw this enrollment away?"), text, tr("Throw away"), self.reset)
+            title = tr("Throw this enrollment away?")
+            dialogs.ask(self, title, text, tr("Throw away"), self.reset, refusal=tr("Keep it"))
         else:
             self.reset()
 
@@ -157,6 +161,9 @@ class EnrollPage(KioskPage):
         title = tr("{eye}: why can it not be captured?").format(eye=eye_name(session.side))
         ExceptionDialog(self, title, lambda reason: self._show(session.excepted(reason))).open()
 
+    def _redo_left(self) -> None:
+        self._show(self.session.redoing(Side.LEFT))
+
     def _drop_second_sample(self) -> None:
         self._show(self.session.without_second_sample())
 
@@ -179,6 +186,7 @@ class EnrollPage(KioskPage):
         self.cancel.setVisible(self.in_progress)
         settled = [each not in session.eyes or session.eyes[each].settled for each in SIDES]
         place = {Step.CONSENT: 0, Step.DETAILS: 1, Step.REVIEW: 4}.get(step, 2 if side is Side.LEFT else 3)
+        self._stepper.show_only((2 if Side.LEFT in session.eyes else 3, 4) if session.replaces else range(5))
         self._stepper.set(place, (self.in_progress, bool(session.id), *settled, False))
 
     def _begin_capture(self, session: EnrollmentSession, side: Side) -> None:
@@ -187,6 +195,7 @@ class EnrollPage(KioskPage):
         self.capture.begin(side, title, _HINTS[side], tr("Attempt {number}").format(number=attempt))
         self.exception.setVisible(not second and not session.replaces)
         self.one_sample.setVisible(second)
+        self.redo_left.setVisible(session.may_redo_left)
         if session.objection:
             self.capture.object_to(*_OBJECTIONS[session.objection])
 
@@ -203,6 +212,25 @@ class EnrollPage(KioskPage):
         self.confirm.set(candidate.sample.analysis, title, tr("Accept"), candidate.accepts, note)
         if candidate.looks_like_other_eye:
             self.confirm.doubt.say(Tone.WARNING, _LOOKS_LIKE[candidate.looks_like], icon="swap-horizontal")
+
+    def _check_and_save(self) -> None:
+        session, station = self.session, self._station
+        if session.replaces:
+            self._write(lambda: session.differs_from_record(station), self._save_if_sure)
+        else:
+            self._save(station)
+
+    def _save_if_sure(self, differs: bool) -> None:
+        save = partial(self._save, self._station)
+        if not differs:
+            save()
+        elif self.isVisible():  # or the question would stand in front of the lock
+            self.sounded.emit(Sound.ATTENTION)
+            text = tr(
+                "Go on only if you are sure that this is {id}. "
+                "The eye on record is erased, and this one will identify them from now on."
+            ).format(id=self.session.id)
+            dialogs.ask(self, tr("This eye does not match the one on record"), text, tr("Replace it"), save)
 
     def _save(self, station: Station, overrule: Sequence[Match] = ()) -> None:
         session = self.session
@@ -253,7 +281,7 @@ class EnrollPage(KioskPage):
 
     def _saved(self, result: EnrollResult) -> None:
         if result.ok and result.person:
-            title = tr("Eye replaced") if self.session.replaces else tr("Enrolled")
+            title = tr("Eye saved") if self.session.replaces else tr("Enrolled")
             if result.outcome is EnrollOutcome.ALREADY_ENROLLED:
                 title = tr("Already enrolled")
             self._finish(
@@ -271,6 +299,9 @@ class EnrollPage(KioskPage):
         self._conclude(tone is Tone.GOOD)
         self._forget()
         self.done.banner.say(tone, title, detail)
+        self.done.main.relabel(
+            tr("Back to Supervise") if self._replacing else tr("Next person"), "arrow-right"
+        )
         self.screens.turn_to(self.done)
         self.cancel.hide()
         self._stepper.set(None, [True] * 5)

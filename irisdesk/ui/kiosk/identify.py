@@ -37,12 +37,13 @@ class IdentifyPage(KioskPage):
         self.confirm.add_way_to_accept(self.both)
         self.capture.extras.addWidget(self.one)
         self._clearing = QTimer(self, singleShot=True, interval=HANDS_FREE_ANSWER_MS)
-        self._clearing.timeout.connect(lambda: self.reset(after_departure=self._compared and not verifies))
+        self._clearing.timeout.connect(self._next_person)
         self._compared = False
         self.claim.claimed.connect(self._claimed)
         self.confirm.accepted.connect(self._accept)
         self.confirm.retaken.connect(lambda: self._show(self.presentation.retaken()))
-        self.answer.next_asked.connect(self.reset)
+        self.answer.next_asked.connect(self._next_person)
+        self.answer.retry_asked.connect(self._retry)
         self.set_hands_free(hands_free)
         self.reset()
 
@@ -75,6 +76,16 @@ class IdentifyPage(KioskPage):
         elif self.confirm.isVisible():
             self._show(replace(self.presentation, waiting=()))
         super().open_file(path)
+
+    def _next_person(self) -> None:
+        """Hands-free, the person who was just searched for would else be searched for again at once."""
+        self.reset(after_departure=self._hands_free and self._compared)
+
+    def _retry(self) -> None:
+        id = self._claimed_id
+        self.reset()
+        if id:
+            self._claimed(id)
 
     def _claimed(self, id: str) -> None:
         self._claimed_id = id

@@ -8,7 +8,7 @@ from irisdesk.domain.quality import Measure, Quality
 from irisdesk.ui import theme
 from irisdesk.ui.text import tr
 
-_LINE = 18
+_LINE, _LIMITS_WIDTH = 18, 70
 
 
 class MeasuresView(QWidget):
@@ -19,13 +19,19 @@ class MeasuresView(QWidget):
         self.measures: tuple[Measure, ...] = ()
         self.setAccessibleName(tr("Quality measures"))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        font = self.font()
+        font.setPixelSize(13)
+        self.setFont(font)
         self.move(12, 12)
         self.set(None)
         self.hide()
 
     def set(self, quality: Quality | None) -> None:
         self.measures = quality.measures if quality else ()
-        self.resize(QSize(330, max(1, len(self.measures)) * _LINE + 20))
+        # Measured with a wide stand-in for the value, so that the panel keeps still from frame to frame.
+        lines = (f"{tr(measure.label)}  00000 {measure.unit}" for measure in self.measures)
+        widest = max(map(self.fontMetrics().horizontalAdvance, lines), default=180)
+        self.resize(QSize(44 + widest + _LIMITS_WIDTH, max(1, len(self.measures)) * _LINE + 20))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -40,9 +46,6 @@ class MeasuresView(QWidget):
             painter.setOpacity(0.85)
             painter.drawRoundedRect(self.rect(), 8, 8)
             painter.setOpacity(1)
-            font = self.font()
-            font.setPixelSize(13)
-            painter.setFont(font)
             painter.setPen(theme.color("on_stage"))
             if not self.measures:
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("No eye to measure"))
@@ -53,7 +56,9 @@ class MeasuresView(QWidget):
                 painter.setPen(theme.color(token))
                 painter.drawText(line.adjusted(20, 0, 0, 0), left, tr(measure.label))
                 painter.drawText(
-                    line.adjusted(0, 0, -70, 0), right, f"{measure.value:.3g} {measure.unit}".strip()
+                    line.adjusted(0, 0, -_LIMITS_WIDTH, 0),
+                    right,
+                    f"{measure.value:.3g} {measure.unit}".strip(),
                 )
                 painter.drawText(line, right, _limits(measure))
 

@@ -10,6 +10,7 @@ from irisdesk.domain.people import Eye
 from irisdesk.formats.images import encode_png
 from irisdesk.formats.manifest import read_manifest
 from irisdesk.synthetic.eye import draw_both_eyes
+from irisdesk.ui.kiosk.stepper import Stepper
 
 
 def detail(station, id):
@@ -269,7 +270,9 @@ def test_a_late_analysis_is_not_given_to_the_next_person(user, recognizer, monke
 def test_cancelling_asks_before_it_throws_captures_away(user):
     page = user.begin("002")
     user.give(page, 3)
-    user.press("Esc", "Return")
+    user.press("Esc")
+    assert user.dialog.focusWidget().text() == "Keep it"
+    user.press("Return")
     assert page.session.samples
     user.press("Esc")
     user.click("Throw away")
@@ -287,3 +290,61 @@ def test_a_supervisor_captures_one_eye_anew(user, station):
     assert after[Side.LEFT] == before[Side.LEFT] and after[Side.RIGHT] != before[Side.RIGHT]
     user.press("Return")
     user.until(lambda: "supervise" in user.desk.pages and user.desk.pages["supervise"].isVisible())
+
+
+def test_a_strangers_eye_replaces_nobodys_without_a_question(user, station):
+    user.press("F5")
+    user.until(lambda: "supervise" in user.desk.pages and user.desk.pages["supervise"].isVisible())
+    user.settle()
+    user.click("Re-enroll this eye")
+    page = user.desk.enroll
+    user.give(page, 9)
+    assert page.findChild(Stepper).accessibleName() == "Step 2: Review"
+    for answer, still_hers in (("Cancel", True), ("Replace it", False)):
+        user.press("Return")
+        user.settle()
+        assert user.dialog.windowTitle() == "This eye does not match the one on record"
+        user.click(answer)
+        user.settle()
+        assert bool(station.files.identify(user.picture(1)).match) is still_hers
+    user.click("Back to Supervise")
+    user.sees(user.desk.pages["supervise"])
+
+
+def test_a_missing_eye_is_added_without_that_question_but_not_someone_elses(user, station):
+    page = user.begin("002")
+    user.give(page, 3)
+    user.press("X", "Return", "Return")
+    user.sees(page.done)
+    user.desk.reenroll(station.people.get("002"), Eye.RIGHT)
+    user.give(page, 2)
+    user.press("Return")
+    user.sees(page.duplicate)
+    assert not page.duplicate.hold.isVisible() and "hold" not in page.duplicate.banner.detail.text()
+    user.press("B")
+    page.review.cards[Side.RIGHT].redo.click()
+    user.give(page, 4)
+    user.press("Return")
+    user.sees(page.done)
+    assert len(detail(station, "002").captures) == 2 and station.reviews.open() == []
+
+
+def test_the_right_eye_taken_for_the_left_can_be_put_right(user):
+    page = user.begin("002")
+    assert not page.redo_left.isVisible()
+    user.give(page, 4)
+    user.drop(page, user.picture(4, shot=2))
+    assert page.capture.notice.detail.text() == "Switch to the other eye."
+    user.press("B")
+    assert page.session.side is Side.LEFT and not page.session.samples
+    user.give(page, 3, 4)
+    assert page.review.isVisible()
+
+
+def test_no_measures_name_runs_into_its_value(user):
+    page = user.begin("002")
+    user.drop(page, user.picture(3))
+    user.press("M")
+    view = page.confirm.measures
+    lines = [f"{each.label} {each.value:.3g} {each.unit}" for each in view.measures]
+    assert view.isVisible() and max(map(view.fontMetrics().horizontalAdvance, lines)) <= view.width() - 114

@@ -108,3 +108,23 @@ def test_hands_free_never_shows_could_not_read_as_no_match(hands_free, user, pag
     page.concluded.connect(lambda: answers.append(answer(page)))
     user.drop(page, user.picture(1, opening=0))
     assert answers == ["Could not read"]
+
+
+def test_hands_free_waits_for_the_person_to_leave_even_after_enter(hands_free, user, page):
+    page._clearing.setInterval(60_000)
+    user.desk.feed.choose(user.film(9))
+    user.sees(page.answer)
+    user.press("Return")
+    user.until(lambda: page.answer.isVisible() or "Next" in page.capture.instruction.title.text())
+    assert page.capture.isVisible()
+
+
+def test_a_failed_check_is_tried_again_without_typing_the_id_again(user):
+    user.press("F4")
+    page = user.desk.pages["verify"]
+    user.type("001")
+    user.press("Return")
+    user.give(page, 9)
+    user.press("R")
+    user.give(page, 2)
+    assert answer(page).startswith("Verified") and not page.answer.retry.isVisible()
