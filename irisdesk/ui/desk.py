@@ -61,6 +61,7 @@ class Desk(QWidget):
         self._status, self._loading = Requests(self), Requests(self)
         self._hands_free, self._shown = False, ""
         self.pages: dict[str, Any] = {}
+        self._inspects_with: Recognizer | None = None
         self._supervises = station.account.role is Role.SUPERVISOR
         self.tabs = {
             name: self.bar.add_tab(text, icon, key, partial(self.show_page, name))
@@ -104,9 +105,12 @@ class Desk(QWidget):
         self._shown = self._shown or "enroll"
         for each, tab in self.tabs.items():
             tab.setChecked(each == name)
-        if name not in self.pages:
+        if name not in self.pages or name == "inspect":  # its model may have been changed
             self._load(name)
-            return
+        else:
+            self._turn_to(name)
+
+    def _turn_to(self, name: str) -> None:
         self._stack.turn_to(self.pages[name])
         if name in ("supervise", "inspect"):
             self.feed.close()
@@ -146,8 +150,12 @@ class Desk(QWidget):
 
     def _mount_inspector(self, loaded: tuple[type["InspectWorkspace"], Recognizer]) -> None:
         workspace, recognizer = loaded
-        self._mount("inspect", workspace(recognizer, self.station if self._supervises else None))
-        self.show_page("inspect")
+        if recognizer is not self._inspects_with:
+            self._inspects_with = recognizer
+            if outdated := self.pages.get("inspect"):
+                outdated.deleteLater()
+            self._mount("inspect", workspace(recognizer, self.station if self._supervises else None))
+        self._turn_to("inspect")
 
     def _mount_supervisor(self, workspace: type["SuperviseWorkspace"]) -> None:
         page = workspace(self.station)

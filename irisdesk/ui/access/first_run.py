@@ -1,5 +1,6 @@
 """Create a gallery, or restore one from a backup."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -131,9 +132,15 @@ class RestoreForm(Form):
         super().__init__(
             tr("Restore a backup"), hint, tr("Restore"), self.backup, self.secret.labelled(), self.folder
         )
+        if backup:
+            self.setFocusProxy(self.secret)  # or a password would be typed, legibly, onto the file's name
 
     def submit(self) -> None:
         backup, folder, secret = self.backup.path(), self.folder.path(), self.secret.text()
+        if not os.path.isfile(backup):  # noqa: PTH113 (never raises)
+            raise BadInputError(tr("There is no file {path}.").format(path=backup))
+        if not secret:
+            raise BadInputError(tr("Type the recovery key, or a supervisor's password."))
 
         def restore(replace: bool) -> None:
             self.attempt(
@@ -146,7 +153,8 @@ class RestoreForm(Form):
 
         if is_gallery(folder):
             text = tr(
-                "That folder holds a gallery. People enrolled there since the backup will no longer be in it."
+                "That folder holds a gallery. People enrolled there since the backup will no longer be in it. "
+                "To keep them, cancel, and import the backup under Supervise instead."
             )
             dialogs.ask(self, tr("Replace the gallery?"), text, tr("Replace"), lambda: restore(True))
         else:

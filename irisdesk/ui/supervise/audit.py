@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QTabWidget
 
+from irisdesk.domain.decision import Outcome
 from irisdesk.domain.oversight import Action, AuditEntry, AuditFilter, DailyCount
 from irisdesk.station.station import Station
 from irisdesk.ui import dialogs
@@ -21,6 +22,11 @@ from irisdesk.ui.workers import Requests
 
 _COUNTED = (Action.ENROLLED, Action.DUPLICATE_STOPPED, Action.IDENTIFIED, Action.VERIFIED, Action.ERASED)
 _ANY_TIME, _CHOSEN_DAYS = 0, -1
+_DETAILS: dict[str, str] = {
+    Outcome.MATCH: tr("Match"),
+    Outcome.NO_MATCH: tr("No match"),
+    Outcome.UNREADABLE: tr("Could not read"),
+}
 
 
 def action_name(action: Action) -> str:
@@ -180,7 +186,14 @@ def _nothing_found() -> EmptyState:
 def _entry_cells(entry: AuditEntry) -> Sequence[str]:
     person = entry.person_id or (tr("(erased)") if entry.person else "")
     time = f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}"
-    return time, entry.user, entry.station, action_name(entry.action), person, entry.detail
+    return (
+        time,
+        entry.user,
+        entry.station,
+        action_name(entry.action),
+        person,
+        _DETAILS.get(entry.detail, entry.detail),
+    )
 
 
 def _count_cells(day: DailyCount) -> Sequence[str]:

@@ -1,10 +1,12 @@
 """Back up, check and restore."""
 
-from datetime import date
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QLocale, Signal
 
 from irisdesk.station.backups import SUFFIX, BackupStatus, Finding
 from irisdesk.station.station import Station
@@ -14,12 +16,28 @@ from irisdesk.ui.supervise.page import Page, minute, split, topic
 from irisdesk.ui.supervise.table import Table
 from irisdesk.ui.text import tr
 from irisdesk.ui.theme import Tone
-from irisdesk.ui.widgets import STRETCH, Banner, Button, EmptyState, Label, column, row
+from irisdesk.ui.widgets import Banner, Button, EmptyState, Label, column, row
 from irisdesk.ui.workers import Requests
 
 
 def backup_files() -> str:
     return f"{tr('Backups')} (*{SUFFIX});;{tr('All files')} (*)"
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    made: datetime
+    size: int
+
+
+def _read(station: Station) -> tuple[BackupStatus, list[_File]]:
+    status, files = station.backups.status(), []
+    for path in status.files:
+        with suppress(OSError):  # rotated away just now
+            facts = path.stat()
+            files.append(_File(path, datetime.fromtimestamp(facts.st_mtime, UTC), facts.st_size))
+    return status, files
 
 
 class BackupsPage(Page):
@@ -31,24 +49,12 @@ class BackupsPage(Page):
         self.state, self.folder = Banner(), Label(role="muted", wrap=True)
         self.table = Table(
             tr("Backups"),
-            {tr("The station's own backups, newest first"): 0},
-            lambda path: (path.name,),
+            {tr("Made"): 170, tr("Size"): 120, tr("The station's own backups"): 0},
+            lambda file: (minute(file.made), QLocale().formattedDataSize(file.size, 1), file.path.name),
             EmptyState(
                 "backup-restore", tr("No backups yet"), tr("Choose a folder on another disk, then back up.")
             ),
         )
-        automatic = column(
-            self.state,
-            self.table,
-            self.folder,
-            row(
-                Button(tr("Back up now"), self._back_up, "content-save-outline", "primary"),
-                Button(tr("Choose the folder"), self._choose_folder, "folder-outline"),
-                STRETCH,
-                gap=8,
-            ),
-        )
-        automatic.setStretch(1, 1)
         copy = topic(
             "usb-flash-drive-outline",
             tr("Take a copy"),
@@ -64,22 +70,37 @@ class BackupsPage(Page):
         restore = topic(
             "backup-restore",
             tr("Restore"),
-            tr("Go back to a backup. You are signed out and asked first."),
+            tr("Go back to the backup chosen above, or to another. You are signed out and asked first."),
             Button(tr("Restore a backup"), self._choose_restore),
         )
-        self.setLayout(split((automatic, 3), (column(copy, check, restore), 2)))
+        foot = row(
+            self.folder,
+            Button(tr("Choose the folder"), self._choose_folder, "folder-outline"),
+            Button(tr("Back up now"), self._back_up, "content-save-outline", "primary"),
+            gap=8,
+        )
+        foot.setStretch(0, 1)
+        layout = column(self.state, self.table, foot, split((copy, 1), (check, 1), (restore, 1)))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def reload(self) -> None:
-        self._requests.run(self.station.backups.status, self._show, self.activity.fail)
+        self._requests.run(partial(_read, self.station), self._show, self.activity.fail)
 
-    def _show(self, status: BackupStatus) -> None:
+    def _show(self, read: tuple[BackupStatus, list[_File]]) -> None:
+        status, files = read
         last = tr("The last backup was made {time}.").format(time=minute(status.last)) if status.last else ""
         if status.warning:
             self.state.say(Tone.WARNING, status.warning, last)
+        elif last and status.folder.is_relative_to(self.station.folder):
+            advice = tr(
+                "Backups lie beside the gallery, and would be lost with it. Choose a folder on another disk."
+            )
+            self.state.say(Tone.INFO, last, advice)
         else:
             self.state.say(Tone.GOOD if last else Tone.INFO, last or tr("No backup has been made yet."))
         self.folder.setText(tr("Folder: {folder}").format(folder=status.folder))
-        self.table.load_list(status.files)
+        self.table.load_list(files)
 
     def _back_up(self) -> None:
         self.activity.start(
@@ -113,4 +134,5 @@ class BackupsPage(Page):
             self.activity.say(Tone.GOOD, tr("No damage was found."))
 
     def _choose_restore(self) -> None:
-        dialogs.choose_file(self, tr("Choose a backup"), self.restore_requested.emit, backup_files())
+        chosen = self.table.current.path if self.table.current else None
+        dialogs.choose_file(self, tr("Choose a backup"), self.restore_requested.emit, backup_files(), chosen)

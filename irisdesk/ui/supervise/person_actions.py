@@ -6,8 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QRadioButton
 
+from irisdesk.domain.job import Job
+from irisdesk.domain.oversight import ReviewKind
 from irisdesk.domain.people import Person
 from irisdesk.station.exchange import ExportReport
+from irisdesk.station.station import Station
 from irisdesk.ui import dialogs
 from irisdesk.ui.kiosk.words import person_name
 from irisdesk.ui.supervise.page import Form, Page
@@ -38,11 +41,21 @@ def erase(page: Page, person: Person) -> None:
         ),
         tr("Erase for good"),
         lambda: page.activity.start(
-            tr("Erasing"),
-            lambda job: page.station.people.erase(person, job=job),
-            partial(report_erasure, page),
+            tr("Erasing"), partial(_erase, page.station, person), partial(report_erasure, page)
         ),
     )
+
+
+def _erase(station: Station, person: Person, job: Job) -> str:
+    """Someone who asks to be erased may also have left captures under another ID, which nobody lists."""
+    held = [
+        review.person.id
+        for review in station.reviews.open(limit=station.status().open_reviews)
+        if review.kind is ReviewKind.HELD and review.other and review.other.uuid == person.uuid
+    ]
+    left = tr("Captures that matched them are still held under {ids}. Discard those under Review.")
+    warnings = (station.people.erase(person, job=job), left.format(ids=", ".join(held[:5])) if held else "")
+    return " ".join(filter(None, warnings))
 
 
 def report_erasure(page: Page, warning: str | None) -> None:

@@ -57,7 +57,7 @@ class ReviewsPage(Page):
         self._details, self._comparisons = Requests(self), Requests(self)
         self.table = Table(
             tr("Review queue"),
-            {tr("Reason"): 125, tr("ID"): 0},
+            {tr("Reason"): 120, tr("ID"): 0},
             lambda review: (_words(review.kind)[0], review.person.id),
             EmptyState(
                 "check-all",
@@ -66,6 +66,7 @@ class ReviewsPage(Page):
             ),
             key=lambda review: review.uuid,
         )
+        self.table.setMinimumWidth(270)  # a generated ID differs from the next only at its end
         self.table.chosen.connect(self._choose)
         self._question, self._facts = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
         self.eyes = [StoredEye(station), StoredEye(station)]
@@ -98,9 +99,11 @@ class ReviewsPage(Page):
         self._card.setVisible(review is not None)
         if review is None:
             return
-        raised = tr("Raised {time} by {user}").format(time=minute(review.raised_at), user=review.raised_by)
+        raised = tr("Raised {time} by {user}").format(
+            time=minute(review.raised_at), user=review.raised_by or tr("the station")
+        )
         orphan = review.kind is ReviewKind.HELD and review.other is None
-        question = tr("A is not enrolled. The person whom they matched has since been erased.")
+        question = tr("This enrollment matched someone who has since been erased.")
         self._question.setText(question if orphan else _words(review.kind)[1])
         self._facts.setText(" · ".join(filter(None, [raised, review.note])))
         self._strips.setVisible(review.other is not None)
@@ -147,13 +150,16 @@ class ReviewsPage(Page):
     def _decisions(self, review: Review) -> list[Button]:
         accept = partial(self._accept, review)
         if review.kind is ReviewKind.HELD:
+            enroll, discard = tr("Different people: enroll A"), tr("Same person: discard A")
+            if review.other is None:
+                enroll, discard = tr("Enroll them"), tr("Discard the captures")
             return [
                 Button(
-                    tr("Different people: enroll A"), partial(self._overrule, review), "account-plus-outline"
+                    enroll,
+                    partial(self._overrule if review.other else self._accept, review),
+                    "account-plus-outline",
                 ),
-                Button(
-                    tr("Same person: discard A"), partial(self._discard, review), "delete-outline", "danger"
-                ),
+                Button(discard, partial(self._discard, review), "delete-outline", "danger"),
             ]
         if review.other is None:
             return [
@@ -193,7 +199,7 @@ class ReviewsPage(Page):
         dialogs.ask(
             self,
             tr("Discard {person}?").format(person=person_name(review.person)),
-            tr("The held captures and details are erased. The earlier enrollment stays as it is."),
+            tr("The held captures and details are erased. No other record is changed."),
             tr("Discard"),
             lambda: self.activity.start(
                 tr("Erasing"),

@@ -34,6 +34,8 @@ class SettingsPage(Page):
         self.segmenter = choice("", [(tr("Network (best)"), "network"), (tr("Hough"), "hough")])
         self.hands_free = QCheckBox(tr("Identify hands-free, without confirming each strip"))
         self.save = Button(tr("Save"), self._save, "check", "primary")
+        self.unsaved = Label(role="strong")
+        self.unsaved.set_tone(Tone.WARNING)
         self._undo = Button(tr("Undo changes"), lambda: self._fill(self._saved))
         for changed in (
             *(
@@ -54,7 +56,7 @@ class SettingsPage(Page):
                 (labelled(tr("Find the iris by"), self.segmenter), 1),
             ),
             self.hands_free,
-            row(STRETCH, self._undo, self.save, gap=8),
+            row(self.unsaved, STRETCH, self._undo, self.save, gap=8),
         )
         self._form.setEnabled(False)
 
@@ -119,6 +121,7 @@ class SettingsPage(Page):
         self._offer_saving()
 
     def _offer_saving(self) -> None:
+        self.unsaved.setText(tr("Not saved yet") if self._changes() else "")
         for button in (self.save, self._undo):
             button.setEnabled(bool(self._changes()))
 

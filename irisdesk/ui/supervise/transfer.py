@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox
 
 from irisdesk.domain.enrollment import EnrollOutcome
-from irisdesk.domain.errors import IrisDeskError
+from irisdesk.domain.errors import IrisDeskError, SignInError
 from irisdesk.domain.job import Job
 from irisdesk.formats.tables import write_csv
 from irisdesk.station.files import PersonFiles
@@ -130,7 +130,7 @@ class TransferPage(Page):
 
         dialogs.choose_new_file(self, tr("Save this list"), "problems.csv", save)
 
-    def _ask_secret(self, backup: Path) -> None:
+    def _ask_secret(self, backup: Path, refusal: SignInError | None = None) -> None:
         secret = Field(tr("A supervisor's password at that station, or its recovery key"), secret=True)
         text = tr("People who were erased there are erased here too. Conflicts go to the review queue.")
         dialog = dialogs.Dialog(
@@ -139,16 +139,23 @@ class TransferPage(Page):
         dialog.add_button(tr("Cancel"), dialog.reject)
         dialog.add_button(tr("Import"), dialog.accept, "primary")
         dialog.accepted.connect(lambda: self._import(backup, secret.text()))
+        if refusal:
+            dialog.banner.fail(refusal)
         dialog.open()
 
     def _import(self, backup: Path, secret: str) -> None:
-        self.activity.start(
-            tr("Importing"),
-            lambda job: self.station.exchange.import_backup(backup, secret, job=job),
-            self._report_import,
-        )
+        def attempt(job: Job) -> ImportReport | SignInError:
+            try:
+                return self.station.exchange.import_backup(backup, secret, job=job)
+            except SignInError as refusal:
+                return refusal
 
-    def _report_import(self, report: ImportReport) -> None:
+        self.activity.start(tr("Importing"), attempt, partial(self._report_import, backup))
+
+    def _report_import(self, backup: Path, report: ImportReport | SignInError) -> None:
+        if isinstance(report, SignInError):
+            self.activity.succeed(self.activity.in_view(partial(self._ask_secret, backup)), report)
+            return
         tone = Tone.WARNING if report.warning or report.reviews else Tone.GOOD
         self.activity.say(tone, tr("The import is done."), f"{report.summary} {report.warning or ''}")
 

@@ -1,5 +1,7 @@
 import shutil
 import threading
+from dataclasses import replace
+from datetime import date
 
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel
@@ -10,8 +12,9 @@ from irisdesk.domain.oversight import Account, Action, Role
 from irisdesk.domain.people import Eye
 from irisdesk.formats.images import encode_png
 from irisdesk.formats.manifest import read_manifest
+from irisdesk.station import reencoding
 from irisdesk.station.station import Station
-from irisdesk.synthetic.eye import draw_eye
+from irisdesk.synthetic.eye import draw_eye, good_pose
 from irisdesk.ui.supervise import table
 from irisdesk.ui.supervise.accounts import AccountsPage
 from irisdesk.ui.supervise.audit import AuditPage, action_name
@@ -96,6 +99,64 @@ def test_an_exception_shows_its_reason_and_can_be_accepted(user, station, enroll
     assert station.reviews.open() == []
 
 
+def test_erasing_someone_points_to_their_held_captures(user, station, enrollment):
+    station.enrollment.hold(enrollment("009", 1, 2, shot=1))
+    user.go_to(PeoplePage)
+    user.press("Erase", "Erase for good")
+    assert "still held under 009" in user.message
+    user.go_to(ReviewsPage)
+    user.press("Discard the captures", "Discard")
+    assert station.reviews.open() == [] and station.enrollment.check_id("009")
+
+
+@pytest.mark.parametrize(("buttons", "people"), [(("Keep both",), 3), (("Erase B", "Erase for good"), 2)])
+def test_one_eye_under_two_ids_is_shown_side_by_side(user, station, tmp_path, enrollment, buttons, people):
+    other, _ = Station.create(tmp_path / "other", "kim", PASSWORD, "Desk 2", station.recognizer)
+    with other:
+        other.enrollment.enroll(enrollment("NDW-000009", 3, 9, shot=1))
+        other.backups.make(tmp_path / "other.irisbackup")
+    station.exchange.import_backup(tmp_path / "other.irisbackup", PASSWORD)
+    page = user.go_to(ReviewsPage)
+    assert user.column(page.table, 0) == ["Duplicate"] and page.comparison.agreement.pictures
+    assert page.table.view.columnWidth(1) >= page.fontMetrics().horizontalAdvance("NDW-000009") + 24
+    shown = [eye.title.text().split()[1] for eye in page.eyes]
+    assert sorted(shown) == ["002", "NDW-000009"]
+    user.press(*buttons)
+    assert {person.id for person in station.people.all()} == set(["001", *shown][:people])
+    assert page.table.empty.isVisible()
+
+
+def test_a_capture_that_a_new_model_cannot_read_is_offered_for_capture(user, station, monkeypatch, qtbot):
+    analyze = reencoding.analyze_stored
+    blurred = station.recognizer.analyze(draw_eye(1, pose=replace(good_pose(0), blur=30)).image).quality
+    ben = station.people.get("002")
+
+    def stricter(recognizer, capture, picture):
+        analysis = analyze(recognizer, capture, picture)
+        return (
+            replace(analysis, quality=blurred)
+            if (capture.person, capture.eye) == (ben.uuid, Eye.RIGHT)
+            else analysis
+        )
+
+    monkeypatch.setattr(reencoding, "analyze_stored", stricter)
+    monkeypatch.setattr(station.recognizer, "model_id", "a-newer-model")
+    station.models.reencode()
+    page = user.go_to(ReviewsPage)
+    assert user.column(page.table, 0) == ["Unreadable"]
+    assert page.eyes[1].title.text() == "Right eye: in question" and page.eyes[1].analysis
+    with qtbot.waitSignal(user.workspace.reenroll_requested) as asked:
+        user.press("Capture this eye now")
+    assert asked.args == [ben, Eye.RIGHT]
+    user.press("Accept")
+    assert station.reviews.open() == []
+
+
+def test_the_audit_log_gives_outcomes_in_words(user, station, recognizer):
+    station.identify([recognizer.analyze(draw_eye(9).image)])
+    assert user.column(user.go_to(AuditPage).entries, 5)[0] == "No match"
+
+
 def test_the_audit_log_filters_counts_and_exports(user, tmp_path):
     page = user.go_to(AuditPage)
     assert len({action_name(action) for action in Action}) == len(Action)
@@ -145,11 +206,14 @@ def test_a_new_recovery_key_waits_until_the_supervisor_is_back(user, station, re
 
 def test_back_up_check_and_ask_to_restore(user, tmp_path, qtbot):
     page = user.go_to(BackupsPage)
+    user.press("Back up now")
+    assert "would be lost with it" in page.state.detail.text()
     (tmp_path / "disk").mkdir()
     user.press("Choose the folder")
     user.pick(tmp_path / "disk")
     (backup,) = (tmp_path / "disk").iterdir()
-    assert user.column(page.table, 0) == [backup.name]
+    assert user.column(page.table, 2) == [backup.name]
+    assert user.column(page.table, 0)[0].startswith(str(date.today())) and not page.state.detail.text()
     user.press("Check now")
     assert user.message == "No damage was found."
     user.press("Restore")
@@ -184,12 +248,12 @@ def test_import_then_export(user, station, tmp_path, recognizer, enrollment):
         other.enrollment.enroll(enrollment("002", 7, 8))
         other.backups.make(tmp_path / "other.irisbackup")
     user.go_to(TransferPage)
-    for secret, people in (("wrong", 2), (PASSWORD, 3)):
-        user.press("Import a backup")
-        user.pick(tmp_path / "other.irisbackup")
+    user.press("Import a backup")
+    user.pick(tmp_path / "other.irisbackup")
+    for secret, people, message in (("wrong", 2, "neither a password"), (PASSWORD, 3, "import is done")):
         user.type("A supervisor's password", secret)
         user.press("Import")
-        assert station.people.count() == people
+        assert station.people.count() == people and message in user.message
 
     assert user.column(user.go_to(ReviewsPage).table, 0) == ["Same ID"]
     user.press("Edit B")
@@ -209,7 +273,7 @@ def test_settings_keep_unsaved_edits_until_they_are_saved(user, station):
     user.press("Identify hands-free")
     user.go_to(PeoplePage)
     page = user.go_to(SettingsPage)
-    assert station.settings().station_name == "Desk 1"
+    assert station.settings().station_name == "Desk 1" and page.unsaved.text() == "Not saved yet"
     user.press("Save")
     assert (station.settings().station_name, station.settings().hands_free) == ("North gate", True)
     assert not page.save.isEnabled()
