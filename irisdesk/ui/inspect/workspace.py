@@ -177,7 +177,7 @@ class InspectWorkspace(QWidget):
 
     def _turn_to(self, place: int) -> None:
         self.tabs.setCurrentIndex(place)
-        self.stack.currentWidget().setFocus()
+        (self.stack.currentWidget() or self).setFocus()
 
     def _show_page(self) -> None:
         place = self.tabs.currentIndex()
