@@ -15,8 +15,8 @@ from irisdesk.domain.bundled import MODELS
 
 HERE = Path(__file__).parent
 _LICENCE_NAME = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-_WITHOUT_OWN_TEXT = {"pyside6_addons", "pyside6_essentials", "shiboken6"}
-"""Our own notices, in licences/, speak for these."""
+_QT_WHEELS = {"pyside6_addons", "pyside6_essentials", "shiboken6"}
+"""They come with no text, or only that of the commercial licence. The notices in licences/ speak for them."""
 
 Part = tuple[str, set[str], list[Path]]
 """A title, the files that it owns, and its licence texts."""
@@ -33,11 +33,11 @@ def write_licences(folder: Path, shipped: Sequence[Path]) -> None:
             if not files & unclaimed:
                 continue
             unclaimed -= files
-            if texts:
-                joined = b"\n\n".join(text.read_bytes() for text in texts)
-                (folder / f"{title}.txt").write_bytes(joined)
-            elif title.split()[0].lower() not in _WITHOUT_OWN_TEXT:
+            if title.split()[0].lower() in _QT_WHEELS:
+                continue
+            if not texts:
                 raise SystemExit(f"{title} ships, but comes with no licence text.")
+            (folder / f"{title}.txt").write_bytes(b"\n\n".join(text.read_bytes() for text in texts))
     if unclaimed:
         raise SystemExit(f"No licence is known for: {', '.join(sorted(unclaimed))}")
 

@@ -15,7 +15,7 @@ from PIL import ImageGrab
 
 EYES = "глаза 虹膜"
 ENVIRONMENT = {"IRISDESK_USER": "Zoë", "IRISDESK_PASSWORD": "pässwörd of the trial", "NUMBA_DEBUG_CACHE": "1"}
-PATIENCE_SECONDS, SETTLING_SECONDS = 300, 15
+PATIENCE_SECONDS, SETTLING_SECONDS = 300, 30
 
 
 def require(holds: object, claim: str, evidence: object = "") -> None:

@@ -16,6 +16,9 @@ os.environ["QT_PLUGIN_PATH"] = str(
     LIBRARIES / "PySide6" / ("plugins" if sys.platform == "win32" else "Qt/plugins")
 )
 os.environ["QT_API"] = "pyside6"
+if sys.platform == "linux":
+    # Qt would convert video frames through Vulkan, whose drivers do not match the libraries that we ship.
+    os.environ.setdefault("VK_LOADER_DRIVERS_DISABLE", "*")
 
 if Path(sys.executable).stem == "irisdesk-window":
     import windowed

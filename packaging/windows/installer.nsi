@@ -4,7 +4,6 @@ Target ${TARGET}
   SetCompress off
 !else
   SetCompressor /SOLID lzma
-  SetCompressorDictSize 64 ; so that the second program, nearly a copy of the first, costs nothing
 !endif
 
 !include FileFunc.nsh
