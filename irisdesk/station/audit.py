@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.oversight import Action, AuditEntry, AuditFilter, DailyCount, Role
 from irisdesk.domain.people import Person
 from irisdesk.formats.tables import write_csv
@@ -12,6 +13,7 @@ from irisdesk.gallery.store import Database
 from irisdesk.station.desk import Desk, audit_line
 
 EVERYTHING = AuditFilter()
+_COLUMNS = ("time", "user", "station", "action", "person", "uuid", "detail")
 
 
 class Audit:
@@ -32,8 +34,8 @@ class Audit:
             return audit.users(db)
 
     def export(self, path: Path, filter: AuditFilter = EVERYTHING) -> int:
-        """Write a CSV file, and say how many entries it holds."""
-        count = 0
+        """Write a CSV file, and say how many entries it holds. It replaces only an earlier one."""
+        path, count = Path(path), 0
 
         def rows(db: Database) -> Iterator[tuple]:
             nonlocal count
@@ -43,7 +45,9 @@ class Audit:
                 yield at, e.user, e.station, e.action.value, e.person_id, e.person, e.detail
 
         with self._read() as db:
-            write_csv(Path(path), ("time", "user", "station", "action", "person", "uuid", "detail"), rows(db))
+            if not _may_replace(path):
+                raise BadInputError(f"{path} exists and is not an audit log. Choose another name.")
+            write_csv(path, _COLUMNS, rows(db))
             self._desk.log_soon(db, Action.EXPORTED, detail="audit log")
         return count
 
@@ -58,3 +62,11 @@ class Audit:
     def _read(self) -> AbstractContextManager[Database]:
         self._desk.journal.flush()
         return self._desk.read(Role.SUPERVISOR)
+
+
+def _may_replace(path: Path) -> bool:
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        start = file.read(100)
+    return not start or ",".join(_COLUMNS).encode() in start

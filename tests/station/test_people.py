@@ -58,3 +58,13 @@ def test_the_audit_log_filters_counts_and_exports(station, operator, tmp_path):
     assert station.audit.export(tmp_path / "log.csv", AuditFilter(user="olga")) == 3
     rows = list(csv.DictReader((tmp_path / "log.csv").read_text("utf-8-sig").splitlines()))
     assert [row["person"] for row in rows] == ["'=1+1", "B", ""]
+
+
+def test_the_audit_log_replaces_only_an_earlier_one(station, tmp_path):
+    keys = station.folder / "keys.json"
+    before = keys.read_bytes()
+    for taken in (keys, tmp_path):
+        with pytest.raises(BadInputError, match="not an audit log"):
+            station.audit.export(taken)
+    assert keys.read_bytes() == before
+    assert station.audit.export(tmp_path / "log.csv") < station.audit.export(tmp_path / "log.csv")
