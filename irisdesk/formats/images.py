@@ -25,6 +25,8 @@ SUFFIXES = (
 
 def read_image(path: Path | str) -> EyeImage:
     """An image file or an ISO record, told by its content. Messages leave naming it to the caller."""
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise BadInputError(f"The folder {_why_no_images(Path(path))}.")
     return decode_image(read_bytes(Path(path), MAX_FILE_BYTES))
 
 
@@ -42,28 +44,45 @@ def encode_png(pixels: np.ndarray) -> bytes:
 
 
 def find_images(paths: Iterable[Path | str]) -> list[Path]:
-    """Each folder gives the images below it, sorted. Other paths keep their place, to be read or reported."""
-    found = []
+    """Each folder gives the images below it, sorted.
+
+    Other paths keep their place, to be read or reported. So does a folder that gives nothing, unless there
+    is nothing else to do.
+    """
+    found: list[Path] = []
+    folders: set[Path] = set()
     for path in map(Path, paths):
-        images = images_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (never raises)
-        if not images:
-            raise BadInputError(f"The folder {path} holds no images.")
-        found += images
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            folders.add(path)
+            found += _images_under(path) or [path]
+        else:
+            found.append(path)
+    if found and folders.issuperset(found):
+        raise BadInputError(f"The folder {found[0]} {_why_no_images(found[0])}.")
     return found
 
 
-def images_under(folder: Path) -> list[Path]:
-    """Sorted, without the hidden files and folders that systems leave behind."""
-
-    def refuse(error: OSError) -> None:
-        raise BadInputError(f"The folder {error.filename} cannot be opened: {error.strerror}.")
-
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
+def _images_under(folder: Path) -> list[Path]:
+    """Sorted, with each folder that cannot be opened, and without what systems leave behind."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not is_hidden(name)]
-        found += [Path(parent, n) for n in names if n.lower().endswith(SUFFIXES) and not is_hidden(n)]
+        found.extend(Path(parent, n) for n in names if n.lower().endswith(SUFFIXES) and not is_hidden(n))
     return sorted(found, key=lambda path: path.parts)
 
 
+def _why_no_images(folder: Path) -> str:
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return f"cannot be opened: {error.strerror}"
+    return "holds no images"
+
+
 def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", "$RECYCLE.BIN", "System Volume Information")
+    return name.startswith(".") or name in (
+        "__MACOSX",
+        "$RECYCLE.BIN",
+        "System Volume Information",
+        "lost+found",
+    )

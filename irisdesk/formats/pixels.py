@@ -22,18 +22,18 @@ from irisdesk.domain.eye import EyeImage, Light
 MAX_PIXELS = 52_000_000
 """Cameras sold as 50 megapixels write a little more."""
 MIN_SIDE, MAX_SIDE = 32, 20_000
-_GREY_SPREAD = 2.0
-"""Compression parts the channels of a grey picture by less than this, on average."""
+_LEAST_COLOUR = 2.0
+"""In grey levels. Compression leaves less in a monochrome picture, and an eye in colour has 4 or more."""
 
 _HEADER_READERS = (
     JpegImagePlugin.JpegImageFile,
     PngImagePlugin.PngImageFile,
     BmpImagePlugin.BmpImageFile,
-    TiffImagePlugin.TiffImageFile,
     PpmImagePlugin.PpmImageFile,
     WebPImagePlugin.WebPImageFile,
     Jpeg2KImagePlugin.Jpeg2KImageFile,
 )
+_BIG_TIFF, _TIFF_WHITE_IS_ZERO, _TIFF_RGB = 43, 0, 2
 _DAMAGED = "The image file is cut off or damaged. Copy it again, or save it again as PNG."
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our own errors say it better
@@ -42,24 +42,14 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our own err
 def decode_pixels(data: bytes) -> np.ndarray:
     """Upright grey or BGR pixels, at the file's own depth."""
     try:
-        header = _read_header(data)
-        check_size(*header.size)
-        if isinstance(header, TiffImagePlugin.TiffImageFile):
-            tags = header.tag_v2
-            # A decoder sets aside a whole tile, however small the image is.
-            tile = [int(tags.get(tag, 0)) for tag in (TiffImagePlugin.TILEWIDTH, TiffImagePlugin.TILELENGTH)]
-            if tile[0] * tile[1] > MAX_PIXELS:
-                raise BadInputError(_DAMAGED)
-            if header.mode == "RGBA" and tags[TiffImagePlugin.BITSPERSAMPLE][0] == 8:
-                return cv2.cvtColor(np.asarray(header), cv2.COLOR_RGBA2BGR)  # OpenCV would dim it by alpha
-        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
+        if data.startswith(tuple(TiffImagePlugin.PREFIXES)):
+            return _decode_tiff(data)
+        check_size(*_read_header(data).size)
+        return _decode(data)
     except BadInputError:
         raise
     except Exception as error:  # decoders meet damage with errors of every kind
         raise BadInputError(_DAMAGED) from error
-    if pixels is None:
-        raise BadInputError(_DAMAGED)
-    return pixels
 
 
 def check_size(width: int, height: int) -> None:
@@ -81,8 +71,42 @@ def from_array(pixels: np.ndarray) -> EyeImage:
     check_size(pixels.shape[1], pixels.shape[0])
     if pixels.ndim == 2 or pixels.shape[2] < 3:
         return EyeImage(_eight_bits(np.atleast_3d(pixels)[..., 0]))
-    light = Light.INFRARED if _really_grey(pixels[..., :3]) else Light.VISIBLE
+    light = Light.INFRARED if _monochrome(pixels[..., :3]) else Light.VISIBLE
     return EyeImage(_eight_bits(cv2.extractChannel(pixels, 2)), light)
+
+
+def _decode(data: bytes, depth: int = cv2.IMREAD_ANYDEPTH) -> np.ndarray:
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), depth | cv2.IMREAD_ANYCOLOR)
+    if pixels is None:
+        raise BadInputError(_DAMAGED)
+    return pixels
+
+
+def _decode_tiff(data: bytes) -> np.ndarray:
+    """OpenCV gives wrong pixels for a few of TIFF's layouts, so the tags choose how to decode."""
+    tiff, file = TiffImagePlugin, io.BytesIO(data)
+    tags = tiff.ImageFileDirectory_v2(file.read(16 if data[2] == _BIG_TIFF else 8))
+    file.seek(tags.next)
+    tags.load(file)
+    check_size(int(tags[tiff.IMAGEWIDTH]), int(tags[tiff.IMAGELENGTH]))
+    # A decoder sets aside a whole tile, however small the image is.
+    if int(tags.get(tiff.TILEWIDTH, 0)) * int(tags.get(tiff.TILELENGTH, 0)) > MAX_PIXELS:
+        raise BadInputError(_DAMAGED)
+    bits, channels = tags.get(tiff.BITSPERSAMPLE, (1,))[0], tags.get(tiff.SAMPLESPERPIXEL, 1)
+    colours, planar = tags.get(tiff.PHOTOMETRIC_INTERPRETATION), tags.get(tiff.PLANAR_CONFIGURATION) == 2
+    if bits == 8 and channels == 4 and colours == _TIFF_RGB:  # OpenCV would dim it by alpha
+        picture = tiff.TiffImageFile(io.BytesIO(data))
+        return cv2.cvtColor(np.asarray(picture.convert("RGBA")), cv2.COLOR_RGBA2BGR)
+    if bits == 16 and (channels == 2 or (channels > 2 and planar)):
+        top_bits = _decode(data, depth=0)
+        if top_bits.max() < 64:
+            raise BadInputError(
+                "A 16-bit TIFF in separate planes, or grey with alpha, loses its detail when it is this dark. "
+                "Save it as PNG."
+            )
+        return top_bits
+    pixels = _decode(data)
+    return ~pixels if colours == _TIFF_WHITE_IS_ZERO and pixels.dtype == np.uint16 else pixels
 
 
 def _read_header(data: bytes) -> ImageFile.ImageFile:
@@ -97,10 +121,16 @@ def _read_header(data: bytes) -> ImageFile.ImageFile:
     )
 
 
-def _really_grey(colour: np.ndarray) -> bool:
+def _monochrome(colour: np.ndarray) -> bool:
+    """Grey, or of one tint. The median pixel decides, so that a caption or a frame does not."""
     step = max(1, min(colour.shape[:2]) // 32)
-    blue, green, red = np.moveaxis(_eight_bits(colour[::step, ::step]).astype(np.int16), 2, 0)
-    return bool(np.maximum(abs(red - green), abs(blue - green)).mean() < _GREY_SPREAD)
+    samples = _eight_bits(colour[::step, ::step]).reshape(-1, 3).astype(np.float32)
+    samples = samples[(samples.max(axis=1) > 8) & (samples.min(axis=1) < 247)]
+    if not len(samples) or np.median(np.ptp(samples, axis=1)) < _LEAST_COLOUR:
+        return True
+    brightness = np.vander(samples.mean(axis=1), 2)
+    tinted = brightness @ np.linalg.lstsq(brightness, samples)[0]
+    return bool(np.median(abs(samples - tinted).max(axis=1)) < _LEAST_COLOUR)
 
 
 def _eight_bits(pixels: np.ndarray) -> np.ndarray:

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import chardet
-
 from irisdesk.domain.errors import BadInputError
 from irisdesk.formats.files import atomic_write, read_bytes
 
@@ -47,6 +45,8 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 def read_csv(path: Path, required: Sequence[str]) -> Iterator[Record]:
     """The rows below the header, which is the first line that names all the required columns."""
+    import chardet  # which few commands need
+
     data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(_WORKBOOKS):
         raise BadInputError("This is a workbook. In the spreadsheet program, save it as “CSV UTF-8”.")

@@ -1,10 +1,13 @@
 import io
+import os
 import struct
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from irisdesk.domain.errors import BadInputError
@@ -69,9 +72,42 @@ def test_a_deep_sensors_noise_and_deep_colour_are_dropped(grey):
 
 
 def test_colour_gives_its_red_channel(grey):
-    image = decode_image(encode_png(np.dstack([grey // 3, grey // 2, grey])))
+    colour = np.dstack([grey[::-1] // 3, grey // 2, grey])
+    image = decode_image(encode_png(colour))
     assert np.array_equal(image.pixels, grey)
     assert image.light is Light.VISIBLE
+    assert from_array(np.pad(colour, ((200, 200), (0, 0), (0, 0)))).light is Light.VISIBLE
+
+
+def test_a_caption_or_a_tint_does_not_make_infrared_visible(grey):
+    captioned = np.dstack([grey] * 3)
+    captioned[: len(grey) // 5] = (0, 200, 255)
+    tinted = (grey[..., None] * (1.0, 0.7, 0.9)).astype(np.uint8)
+    assert from_array(captioned).light is from_array(tinted).light is Light.INFRARED
+
+
+def tiff(pixels, **options):
+    file = io.BytesIO()
+    tifffile.imwrite(file, pixels, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("options", [{}, {"byteorder": ">"}, {"bigtiff": True}, {"compression": "zlib"}])
+def test_rare_layouts_of_deep_tiff_give_the_original(grey, options):
+    deep = grey.astype(np.uint16) * 257
+    with_alpha = np.dstack([deep, np.full_like(deep, 30_000)])
+    for data in (
+        tiff(~deep, photometric="miniswhite", **options),
+        tiff(with_alpha, photometric="minisblack", extrasamples=["unassalpha"], **options),
+        tiff(np.stack([deep] * 3), photometric="rgb", planarconfig="separate", **options),
+    ):
+        assert np.array_equal(decode_image(data).pixels, grey)
+
+
+def test_a_deep_tiff_that_would_lose_its_detail_is_refused(grey):
+    twelve_bits = np.stack([grey.astype(np.uint16) * 16] * 3)
+    with pytest.raises(BadInputError, match="Save it as PNG"):
+        decode_image(tiff(twelve_bits, photometric="rgb", planarconfig="separate"))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
@@ -145,3 +181,24 @@ def test_folders_are_expanded_in_order_without_system_litter(tmp_path, grey):
 def test_a_folder_without_images_is_an_error(tmp_path):
     with pytest.raises(BadInputError, match="holds no images"):
         find_images([tmp_path])
+
+
+def test_a_folder_without_images_keeps_its_place_in_a_batch(tmp_path):
+    assert find_images([tmp_path, "a.png"]) == [tmp_path, Path("a.png")]
+    with pytest.raises(BadInputError, match="holds no images"):
+        read_image(tmp_path)
+
+
+def test_a_folder_that_cannot_be_opened_keeps_its_place_in_a_batch(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "z.png").touch()
+
+    def scandir(path, real=os.scandir):
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert find_images([tmp_path]) == [tmp_path / "locked", tmp_path / "z.png"]
+    with pytest.raises(BadInputError, match="cannot be opened: Permission denied"):
+        read_image(tmp_path / "locked")
