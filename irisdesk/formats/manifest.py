@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from irisdesk.domain.errors import BadInputError
-from irisdesk.domain.eye import Side
+from irisdesk.domain.eye import Light, Side
 from irisdesk.domain.geometry import Boundaries, Ellipse
-from irisdesk.formats.images import find_images
+from irisdesk.formats.images import find_images, is_hidden
 from irisdesk.formats.tables import Record, read_csv, write_csv
 
 _CIRCLE = ("x", "y", "r")
@@ -22,6 +22,7 @@ _SIDES = {
     **dict.fromkeys(("left", "l", "os", "left eye"), Side.LEFT),
     **dict.fromkeys(("right", "r", "od", "right eye"), Side.RIGHT),
 }
+_LIGHTS = {light.value: light for light in Light}
 _NOTHING = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "unknown")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+[1-9]\d", re.IGNORECASE)
 _FARTHEST = 100_000
@@ -39,6 +40,8 @@ class ManifestRow:
     boundaries: Boundaries | None = None
     line: int = 0
     """Where the row starts in its manifest, or 0."""
+    light: Light | None = None
+    """Where it is not given, the image's colours tell."""
 
     @property
     def iris_id(self) -> tuple[str, Side]:
@@ -95,6 +98,8 @@ def write_manifest(path: Path, rows: Iterable[ManifestRow]) -> None:
     header = [*_COLUMNS, *(f"{part}_{key}" for part in _PARTS for key in _CIRCLE)]
     if any(shape.rx != shape.ry for shape in shapes):
         header += [f"{part}_{key}" for part in _PARTS for key in _ELLIPSE]
+    if any(row.light for row in rows):
+        header.append("light")
     records = (_cells(row, path.parent) for row in rows)
     write_csv(path, header, ([cells.get(column) for column in header] for cells in records))
 
@@ -145,6 +150,7 @@ def _parse_row(record: Record, folder: Path) -> ManifestRow:
         mask=_resolve(mask, folder) if mask else None,
         boundaries=Boundaries(pupil, iris) if pupil and iris else None,
         line=record.line,
+        light=_LIGHTS.get(_keyword(record.cells.get("light", ""))),
     )
 
 
@@ -196,12 +202,16 @@ def _parse_number(column: str, cell: str) -> float:
 
 
 def _read_folders(root: Path) -> Listing:
+    """A person whose folder gives no image has that folder as a row, so that reading it says why."""
     listing = Listing([], [])
-    for path in find_images([root]):
+    found = find_images([root])
+    seen = {path.relative_to(root).parts[0] for path in found}
+    bare = [path for path in root.iterdir() if path.name not in seen and not is_hidden(path.name)]
+    for path in sorted(found + list(filter(os.path.isdir, bare)), key=lambda path: path.parts):
         person, *below = path.relative_to(root).parts
-        if below:
-            row = ManifestRow(path, unicodedata.normalize("NFC", person), _side_in_names(below))
-            listing.rows.append(row)
+        if below or os.path.isdir(path):  # noqa: PTH112 (never raises)
+            side = _side_in_names(below) if below else Side.UNKNOWN
+            listing.rows.append(ManifestRow(path, unicodedata.normalize("NFC", person), side))
         else:
             listing.bad_rows.append(BadRow(0, "", f"{path.name} is not inside a person's folder."))
     return listing
@@ -223,6 +233,7 @@ def _cells(row: ManifestRow, folder: Path) -> dict[str, object]:
         "name": row.name,
         "session": row.session,
         "split": row.split,
+        "light": row.light,
         "mask": _relative(row.mask, folder) if row.mask else "",
     }
     if row.boundaries:

@@ -1,17 +1,19 @@
 """Bring people in from another station, and take them out in open formats."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from irisdesk.domain.errors import BadInputError, DamagedError, NotFoundError
+from irisdesk.domain.eye import Side
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.domain.oversight import Role
 from irisdesk.domain.people import Person
 from irisdesk.formats.files import safe_name, write_bytes
 from irisdesk.formats.iso import encode_record
 from irisdesk.formats.manifest import ManifestRow, write_manifest
+from irisdesk.formats.tables import write_csv
 from irisdesk.gallery import backup, captures
 from irisdesk.gallery.files import make_private_folder, workspace
 from irisdesk.recognition.batch import map_ordered
@@ -19,6 +21,8 @@ from irisdesk.station.audit import Audit
 from irisdesk.station.desk import Desk
 from irisdesk.station.importing import Import, ImportReport
 from irisdesk.station.people import People
+
+_DETAILS = ("person", "name", "enrolled", "consented", "consent_text", "left_exception", "right_exception")
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ class Exchange:
                 job.step(done, len(chosen))
         finally:
             write_manifest(folder / "manifest.csv", rows)
+        write_csv(folder / "people.csv", _DETAILS, self._details(chosen))
         return ExportReport(len({row.person for row in rows}), len(rows), tuple(skipped))
 
     def _write_person(self, folder: Path, person: Person, iso: bool) -> tuple[list[ManifestRow], list[str]]:
@@ -92,5 +97,19 @@ class Exchange:
             make_private_folder(path.parent)
             write_bytes(path, data)
             boundaries = None if iso else segmentation.boundaries
-            rows.append(ManifestRow(path, person.id, capture.side, person.name, boundaries=boundaries))
+            rows.append(
+                ManifestRow(
+                    path, person.id, capture.side, person.name, boundaries=boundaries, light=capture.light
+                )
+            )
         return rows, list(dict.fromkeys(problems))
+
+    def _details(self, people: Sequence[Person]) -> Iterator[tuple]:
+        for person in people:
+            try:
+                detail = People(self._desk).detail(person)
+            except NotFoundError:  # erased meanwhile
+                continue
+            times = (at.isoformat(timespec="seconds") for at in (person.enrolled_at, detail.consent.at))
+            exceptions = map(detail.exceptions.get, (Side.LEFT, Side.RIGHT))
+            yield person.id, person.name, *times, detail.consent.text, *exceptions

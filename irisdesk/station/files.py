@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -139,7 +139,7 @@ def _read_samples(recognizer: Recognizer, row: ManifestRow) -> list[Sample] | st
         image = read_image(row.path)
     except BadInputError as error:
         return f"{source} was left out: {error}"
-    eyes = recognizer.analyze_eyes(image)
+    eyes = recognizer.analyze_eyes(replace(image, light=row.light or image.light))
     if row.boundaries and row.boundaries.nested:
         eyes = _within(recognizer, eyes, row.boundaries)
     if row.eye is Side.UNKNOWN and len(eyes) == 2:

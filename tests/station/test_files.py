@@ -1,12 +1,17 @@
+import csv
+
 import pytest
 
+from irisdesk.domain.enrollment import Enrollment, Sample
+from irisdesk.domain.eye import Light, Side
 from irisdesk.domain.geometry import Boundaries, Ellipse
+from irisdesk.domain.people import Consent
 from irisdesk.formats.images import encode_png
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.station.files import MOST_IMAGES, PersonFiles
 from irisdesk.station.station import Station
 from irisdesk.synthetic.eye import draw_eye
-from tests.station.tokens import PASSWORD, USER, named, picture
+from tests.station.tokens import PASSWORD, USER, eye, named, picture
 
 
 def test_a_folder_for_each_person_is_enrolled_in_order(station, tmp_path):
@@ -19,8 +24,17 @@ def test_a_folder_for_each_person_is_enrolled_in_order(station, tmp_path):
     }.items():
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "in" / name).write_bytes(encode_png(picture(identity).pixels))
-    results = station.files.enroll_all(station.files.plan(tmp_path / "in"))
-    expected = [("A", "enrolled"), ("B", "duplicate"), ("C", "unreadable"), ("", "refused")]
+    (tmp_path / "in" / "D").mkdir()
+    (tmp_path / "in" / "D" / "eye.heic").touch()
+    results = list(station.files.enroll_all(station.files.plan(tmp_path / "in")))
+    expected = [
+        ("A", "enrolled"),
+        ("B", "duplicate"),
+        ("C", "unreadable"),
+        ("D", "unreadable"),
+        ("", "refused"),
+    ]
+    assert "holds no images" in results[3].reason
     assert [(result.id, result.outcome) for result in results] == expected
     assert named(station, 2) == "A"
 
@@ -42,3 +56,16 @@ def test_a_manifests_circles_never_cost_a_readable_eye(tmp_path, recognizer, sca
     with Station.create(tmp_path / "gallery", USER, PASSWORD, recognizer=recognizer)[0] as station:
         assert [result.outcome for result in station.files.enroll_all(plan)] == ["enrolled"]
         assert station.identify([recognizer.analyze(draw_eye(1, 1).image)]).person.id == "A"
+
+
+@pytest.mark.parametrize("light", Light)
+def test_an_export_keeps_the_light_the_consent_and_the_exceptions(station, other, tmp_path, light):
+    consent, samples = Consent("I agree,\nfreely."), [Sample(eye(1, light=light), Side.LEFT)]
+    station.enrollment.enroll(Enrollment("A", consent, samples, exceptions={Side.RIGHT: "Bandaged"}))
+    station.exchange.export(tmp_path / "out")
+    [result] = other.files.enroll_all(other.files.plan(tmp_path / "out"))
+    assert [capture.light for capture in other.people.detail(result.person).captures] == [light]
+    with (tmp_path / "out" / "people.csv").open(encoding="utf-8-sig", newline="") as file:
+        [row] = csv.DictReader(file)
+    assert (row["consented"], row["consent_text"]) == (consent.at.isoformat(timespec="seconds"), consent.text)
+    assert (row["person"], row["left_exception"], row["right_exception"]) == ("A", "", "Bandaged")
