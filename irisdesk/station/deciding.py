@@ -22,16 +22,19 @@ from irisdesk.station.settings import SiteSettings
 
 
 def identify(desk: Desk, eyes: Sequence[Analysis], frames: int = 1) -> Decision:
-    with desk.read() as db:
-        if frames > 1 and not SiteSettings.load(db).hands_free:
-            raise ForbiddenError("Hands-free identification is off. A supervisor can turn it on.")
+    if frames > 1:
+        with desk.read() as db:
+            if not SiteSettings.load(db).hands_free:
+                raise ForbiddenError("Hands-free identification is off. A supervisor can turn it on.")
     recognizer = desk.engine.recognizer
     eyes = _checked(recognizer, eyes)
     sought = [Sought(eye) for eye in eyes if eye.readable]
     decision = _search(desk, recognizer, sought, max(frames, 1)) if sought else _unreadable(eyes)
     with desk.read() as db:
-        person = decision.person.uuid if decision.person else None
-        desk.log_soon(db, Action.IDENTIFIED, person, decision.outcome.value)
+        # One entry for the search, under the best of several candidates.
+        hit = decision.person or next(iter(decision.candidates), None)
+        outcome = "more_than_one_id" if decision.candidates else decision.outcome.value
+        desk.log_soon(db, Action.IDENTIFIED, hit.uuid if hit else None, outcome)
     return decision
 
 

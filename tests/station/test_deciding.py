@@ -65,6 +65,8 @@ def test_two_eyes_of_two_people_name_nobody(station):
     decision = station.identify([eye(1), eye(2)])
     assert (decision.outcome, decision.person) == ("no_match", None)
     assert {person.id for person in decision.candidates} == {"A", "B"}
+    entry = station.audit.page()[0]
+    assert (entry.detail, entry.person_id) == ("more_than_one_id", decision.candidates[0].id)
 
 
 def test_an_eye_under_two_ids_is_not_named_even_when_it_passes_for_only_one(station):
