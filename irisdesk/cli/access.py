@@ -1,8 +1,12 @@
 """Which gallery, who, and their password. A password is never an argument, which others could read."""
 
+import atexit
+import gc
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,13 +57,27 @@ def backup_secret() -> str:
     return secret("IRISDESK_BACKUP_PASSWORD", "A supervisor's password for the backup, or its recovery key")
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Libraries live to the end. Searching them for garbage, as they load and at exit, only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
+
+
 def sign_in(gallery: Path | None, user: str | None, searching: bool = False) -> "Station":
-    from irisdesk.station.engine import load_matcher
     from irisdesk.station.machine import require_gallery
-    from irisdesk.station.station import Station
 
     folder = folder_of(gallery)
     require_gallery(folder)  # before asking for anything
+    with _loading():
+        from irisdesk.station.engine import load_matcher
+        from irisdesk.station.station import Station
+
     if searching:
         threading.Thread(target=load_matcher).start()  # on another core, while the password is checked
     station = Station.open(folder, user_name(user), secret("IRISDESK_PASSWORD", "Password"))

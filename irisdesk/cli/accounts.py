@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from irisdesk.cli.access import GalleryOption, UserOption, folder_of, secret, sign_in, user_name
-from irisdesk.cli.output import JsonOption, report, say
+from irisdesk.cli.output import JsonOption, report
 
 app = typer.Typer(help="List, add and remove accounts, and change passwords.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The account's name.")]
@@ -33,13 +33,14 @@ def init(
     report(as_json, {"gallery": str(station.folder), "user": station.account.name, "recovery_key": key}, text)
 
 
-def recover(gallery: GalleryOption = None, user: UserOption = None) -> None:
+def recover(gallery: GalleryOption = None, user: UserOption = None, as_json: JsonOption = False) -> None:
     """Give a supervisor a new password, with the recovery key."""
     from irisdesk.station.station import Station
 
     name, key = user_name(user), secret("IRISDESK_RECOVERY_KEY", "Recovery key")
     with Station.recover(folder_of(gallery), key, name, _new_password()) as station:
-        say(f"{station.account.name} is a supervisor, with the new password.")
+        name = station.account.name
+    report(as_json, {"user": name, "outcome": "recovered"}, f"{name} is a supervisor, with the new password.")
 
 
 @app.command("list")
@@ -60,6 +61,7 @@ def add(
     supervisor: Annotated[bool, typer.Option("--supervisor", help="A supervisor, not an operator.")] = False,
     gallery: GalleryOption = None,
     user: UserOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Add an account."""
     from irisdesk.domain.oversight import Role
@@ -67,15 +69,17 @@ def add(
     role = Role.SUPERVISOR if supervisor else Role.OPERATOR
     with sign_in(gallery, user) as station:
         station.accounts.add(name, _new_password(), role)
-    say(f"Added the {role} {name}.")
+    report(as_json, {"user": name, "outcome": "added"}, f"Added the {role} {name}.")
 
 
 @app.command()
-def remove(name: Name, gallery: GalleryOption = None, user: UserOption = None) -> None:
+def remove(
+    name: Name, gallery: GalleryOption = None, user: UserOption = None, as_json: JsonOption = False
+) -> None:
     """Remove an account, and change the gallery's key."""
     with sign_in(gallery, user) as station:
         station.accounts.remove(name)
-    say(f"Removed {name}.")
+    report(as_json, {"user": name, "outcome": "removed"}, f"Removed {name}.")
 
 
 @app.command()
@@ -85,14 +89,16 @@ def password(
     ] = None,
     gallery: GalleryOption = None,
     user: UserOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Change your password, or reset another's."""
     if name:
         with sign_in(gallery, user) as station:
             station.accounts.reset_password(name, _new_password())
     else:
-        _change_own(folder_of(gallery), user_name(user))
-    say("The password is changed.")
+        name = user_name(user)
+        _change_own(folder_of(gallery), name)
+    report(as_json, {"user": name, "outcome": "changed"}, "The password is changed.")
 
 
 def _change_own(folder: Path, user: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from irisdesk.cli.output import finish, progress, say, warn
+from irisdesk.cli.output import JsonOption, emit, finish, progress, say, warn
 
 
 def evaluate(
@@ -20,6 +20,7 @@ def evaluate(
     periocular: Annotated[
         bool, typer.Option("--periocular", help="Fuse the region round the eye into the scores.")
     ] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Measure error rates on labelled images, and write a report."""
     from irisdesk.evaluation import report
@@ -46,8 +47,11 @@ def evaluate(
     if segmentation["masks"]:
         lines["Segmentation error"] = f"{segmentation['error']:.2%}"
     lines["Report"] = out / "report.html"
-    for label, value in lines.items():
-        say(f"{label:<27}{value}")
+    if as_json:
+        emit({key: report.as_plain(value) for key, value in figures.items()})
+    else:
+        for label, value in lines.items():
+            say(f"{label:<27}{value}")
     if segmentation["bad_masks"]:
         warn(f"Masks left out: {len(segmentation['bad_masks'])}. The first is {segmentation['bad_masks'][0]}")
     finish(not failures.count)

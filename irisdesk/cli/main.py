@@ -12,7 +12,7 @@ from irisdesk import __version__
 from irisdesk.cli import accounts, recognize, records, train, upkeep
 from irisdesk.cli.access import GalleryOption, UserOption
 from irisdesk.cli.evaluate import evaluate
-from irisdesk.cli.output import COULD_NOT_RUN, say, warn
+from irisdesk.cli.output import COULD_NOT_RUN, JsonOption, report, say, warn
 from irisdesk.cli.segment import segment
 from irisdesk.domain.errors import IrisDeskError
 
@@ -56,17 +56,17 @@ def demo() -> None:
     raise typer.Exit(run(demo=True))
 
 
-def selftest() -> None:
+def selftest(as_json: JsonOption = False) -> None:
     """Check that recognition, the window and video all work here."""
     from irisdesk.station.selftest import check_station
 
     check_station()
-    say("Enrolling and identifying: ok")
+    report(as_json, {"check": "station", "outcome": "ok"}, "Enrolling and identifying: ok")
 
     from irisdesk.ui.selftest import check_window
 
     check_window()
-    say("The window and video: ok")
+    report(as_json, {"check": "window", "outcome": "ok"}, "The window and video: ok")
 
 
 app.command()(accounts.init)
@@ -93,9 +93,8 @@ app.add_typer(train.app, name="train")
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="backslashreplace"
-            )  # a name must not crash a console that lacks its letters
+            # A name must not crash a console that lacks its letters.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="irisdesk")
     except (IrisDeskError, OSError) as error:

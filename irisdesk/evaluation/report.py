@@ -39,7 +39,9 @@ def evaluate(
         **compute_figures(scored, recognizer.calibration),
         "periocular": fusion,
     }
-    write_bytes(out / "report.json", json.dumps(_plain(figures), indent=2, allow_nan=False).encode() + b"\n")
+    write_bytes(
+        out / "report.json", json.dumps(as_plain(figures), indent=2, allow_nan=False).encode() + b"\n"
+    )
     _write_html(out / "report.html", scored, figures, recognizer)
     return figures
 
@@ -68,12 +70,12 @@ def _write_html(path: Path, scored: ScoredSet, figures: Figures, recognizer: Rec
     )
 
 
-def _plain(value: object) -> object:
+def as_plain(value: object) -> object:
     """As JSON holds it: a rate with its counts, and null for what could not be measured."""
     if isinstance(value, Rate):
-        return {"rate": _plain(value.rate), "count": value.count, "total": value.total}
+        return {"rate": as_plain(value.rate), "count": value.count, "total": value.total}
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: as_plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [as_plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

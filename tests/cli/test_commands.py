@@ -84,6 +84,27 @@ def test_identifying_and_verifying(run):
     assert len(run("identify --json .")[1]) == 10
 
 
+def test_a_folder_without_images_does_not_stop_a_batch(run, tmp_path):
+    (tmp_path / "none").mkdir()
+    assert brief(run("enroll --json --consent --id A 1-0.png", tmp_path / "none"), "outcome") == (
+        0,
+        [("enrolled",)],
+    )
+    result = run("identify --json", tmp_path / "none", "1-1.png")
+    assert brief(result, "outcome", "reason") == (
+        1,
+        [("unreadable", "The folder holds no images."), ("match", None)],
+    )
+    assert run("identify --json", tmp_path / "none") == (2, [])
+
+
+def test_evaluate_prints_its_report_as_one_line(run, eyes, tmp_path):
+    rows = [f"{eyes}/{identity}-{shot}.png,{identity}" for identity in (1, 2) for shot in (0, 1)]
+    (tmp_path / "list.csv").write_text("\n".join(["path,person", *rows]), "utf-8")
+    result = run("evaluate --json", tmp_path / "list.csv", "--out", tmp_path)
+    assert result == (0, [json.loads((tmp_path / "report.json").read_bytes())])
+
+
 @pytest.mark.parametrize(
     ("words", "said"),
     [
@@ -171,12 +192,14 @@ def test_backup_erase_restore_import_and_check(run, tmp_path):
 
 
 def test_accounts(run, monkeypatch):
-    assert run("account add olga")[0] == run("account password")[0] == 0
+    assert run("account add olga --json") == (0, [{"user": "olga", "outcome": "added"}])
+    assert run("account password --json") == (0, [{"user": "sam", "outcome": "changed"}])
     assert run("account list")[0] == 2
     monkeypatch.setenv("IRISDESK_PASSWORD", "another one")
     assert run("account list --user olga")[0] == 2
     monkeypatch.setenv("IRISDESK_RECOVERY_KEY", run.recovery_key)
-    assert run("recover --user olga")[0] == run("account remove sam --user olga")[0] == 0
+    assert run("recover --user olga --json") == (0, [{"user": "olga", "outcome": "recovered"}])
+    assert run("account remove sam --user olga --json") == (0, [{"user": "sam", "outcome": "removed"}])
     assert run("account list --json --user olga") == (0, [{"user": "olga", "role": "supervisor"}])
 
 
