@@ -113,6 +113,7 @@ def apply(dark: bool | None = None) -> None:
         return
     _current = DARK if dark else LIGHT
     _prepare(app)
+    app.setStyleSheet("")  # swapping one sheet for another styles each widget once for each of its ancestors
     app.setPalette(_palette())
     rules = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(rules.substitute(asdict(_current), marks=(RESOURCES / "marks").as_posix()))

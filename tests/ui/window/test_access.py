@@ -12,6 +12,7 @@ from irisdesk.ui.about import About
 from irisdesk.ui.access.sign_in import PasswordDialog
 from irisdesk.ui.errors import LOG_NAME, ErrorReporter
 from irisdesk.ui.theme import Tone
+from irisdesk.ui.window import MainWindow
 
 
 def submit(user, text):
@@ -160,6 +161,21 @@ def test_the_theme_and_full_screen_are_remembered(visitor):
     visitor.settle()
     assert theme.is_dark() and visitor.window.isFullScreen()
     assert (MachineSettings.load().theme, MachineSettings.load().full_screen) == ("dark", True)
+
+
+def test_a_window_that_changed_theme_looks_like_one_opened_in_it(visitor, qtbot):
+    visitor.window.preferences.themes["dark"].trigger()
+    visitor.settle()
+    fresh = MainWindow(visitor.folder / "gallery")
+    qtbot.addWidget(fresh)
+    fresh.show()
+    pictures = []
+    for window in (visitor.window, fresh):
+        window.activateWindow()
+        window.setFocus()
+        qtbot.waitUntil(window.isActiveWindow)
+        pictures.append(window.grab().toImage())
+    assert pictures[0] == pictures[1]
 
 
 def test_about_shows_the_model_card_and_licences(visitor):
