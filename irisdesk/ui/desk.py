@@ -87,7 +87,7 @@ class Desk(QWidget):
         self.idle.lapsed.connect(self.lock_asked)
         shortcut(self, "Ctrl+L", self.lock_asked.emit)
         self._timer = QTimer(self, interval=_REFRESH_MS)
-        self._timer.timeout.connect(lambda: self._status.busy or self.refresh())
+        self._timer.timeout.connect(lambda: None if self._status.busy else self.refresh())
         self._timer.start()
         self.refresh()
 
@@ -131,7 +131,7 @@ class Desk(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            QTimer.singleShot(0, self, lambda: self.isVisible() or self.feed.close())
+            QTimer.singleShot(0, self, lambda: None if self.isVisible() else self.feed.close())
 
     def _load(self, name: str) -> None:
         station = self.station
@@ -164,7 +164,11 @@ class Desk(QWidget):
         page.restore_requested.connect(self.restore_asked)
         self._mount("supervise", page)
         # Building it and first drawing it are each a pause, so input gets a turn between them.
-        QTimer.singleShot(1, self, lambda: self.tabs["supervise"].isChecked() and self.show_page("supervise"))
+        QTimer.singleShot(1, self, self._show_supervisor_if_wanted)
+
+    def _show_supervisor_if_wanted(self) -> None:
+        if self.tabs["supervise"].isChecked():
+            self.show_page("supervise")
 
     def _mount(self, name: str, page: QWidget) -> None:
         self.pages[name] = page

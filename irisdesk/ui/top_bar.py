@@ -14,7 +14,8 @@ _NAME_WIDTH, _USER_WIDTH = 230, 130
 
 class TopBar(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="bar")
+        super().__init__()
+        self.setObjectName("bar")
         self.name, self.count = Label("IrisDesk", "heading"), Label(role="caption")
         self.name.setMinimumWidth(_NAME_WIDTH // 2)
         self._tabs, self.tools = row(gap=4), row(gap=4)

@@ -141,7 +141,11 @@ class Progress:
             raise Cancelled
 
     def _send(self, emit: Callable[[], None]) -> None:
-        _courier.call.emit(lambda: not self._stop.is_set() and shiboken6.isValid(self._job) and emit())
+        def deliver() -> None:
+            if not self._stop.is_set() and shiboken6.isValid(self._job):
+                emit()
+
+        _courier.call.emit(deliver)
 
 
 class Job(QObject):

@@ -48,7 +48,9 @@ class AutoCapture:
         self.elapsed = self._empty_seconds = 0.0
         self._last_frame_at: float | None = None
         self._best: Eyes = ()
-        self._end_run()
+        self._anchor: Ellipse | None = None
+        self._run_frames, self._run_seconds = 0, 0.0
+        self._best_of_run: Eyes = ()
 
     @property
     def steadiness(self) -> float:
@@ -84,6 +86,5 @@ class AutoCapture:
         )
 
     def _end_run(self) -> None:
-        self._anchor: Ellipse | None = None
+        self._anchor, self._best_of_run = None, ()
         self._run_frames, self._run_seconds = 0, 0.0
-        self._best_of_run: Eyes = ()

@@ -39,7 +39,8 @@ class Entrance(QWidget):
         about = Button(tr("About"), lambda: About(self).open(), "information-outline", "quiet")
         self._links = panel(row(STRETCH, self.demo, self.inspect, about, STRETCH, gap=4))
         self.tagline = Label(role="heading", wrap=True)
-        brand = QFrame(objectName="brand")
+        brand = QFrame()
+        brand.setObjectName("brand")
         brand.setLayout(
             column(
                 STRETCH,

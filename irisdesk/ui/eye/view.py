@@ -89,11 +89,13 @@ class EyeView(QWidget):
         self.update()
 
     def set_mask(self, mask: Patch | None) -> None:
-        self._hidden = mask and Layer(replace(mask, pixels=255 - mask.pixels), "masked", _MASK_OPACITY)
+        self._hidden = (
+            Layer(replace(mask, pixels=255 - mask.pixels), "masked", _MASK_OPACITY) if mask else None
+        )
         self.update()
 
     def set_clutter(self, clutter: Patch | None) -> None:
-        self._clutter = clutter and Layer(clutter, "masked", 0.6)
+        self._clutter = Layer(clutter, "masked", 0.6) if clutter else None
         self.update()
 
     def set_layers(self, layers: Sequence[Layer] = (), outlines: Sequence[Outline] = ()) -> None:

@@ -65,7 +65,9 @@ class AnswerScreen(Screen):
             advice = tr("Nobody can be named until a supervisor has settled this in the review queue.")
         else:
             self.banner.say(Tone.BAD, tr("No match"), tr(decision.reason or ""))
-            advice = tr("If they say that they are enrolled, try again with both eyes, or ask a supervisor.")
+            advice = tr(
+                "If they say that they are enrolled, try again with the other eye or both, or ask a supervisor."
+            )
         self._advice.setText(advice)
         self._probe.set(probe, close_up=probe.readable)
         self._below.setCurrentWidget(self._no_evidence)
@@ -78,6 +80,7 @@ class AnswerScreen(Screen):
 class DoneScreen(Screen):
     """How an enrollment ended."""
 
+    main: KeyButton
     next_asked = Signal()
 
     def __init__(self) -> None:

@@ -26,7 +26,8 @@ class ConsentScreen(Screen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True, objectName="reading")
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setObjectName("reading")
         self.text.setAccessibleName(tr("Consent text"))
         self.text.setFixedHeight(230)
         self.notice = Banner()
@@ -129,7 +130,7 @@ class ExceptionDialog(Dialog):
         self.record = self.add_button(tr("Record the exception"), self._record, "primary")
 
     def _record(self) -> None:
-        chosen = self._group.checkedButton()
+        chosen = next(choice for choice in self.choices if choice.isChecked())
         parts = ("" if chosen is self.choices[-1] else chosen.text(), self.note.text().strip())
         if reason := ": ".join(filter(None, parts)):
             self.accept()

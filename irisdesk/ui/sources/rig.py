@@ -50,7 +50,7 @@ class Rig(QObject):
         self.moveToThread(_media_thread())
         self.start.connect(self._start)
         self.stop.connect(self._stop)
-        owner.destroyed.connect(lambda: shiboken6.isValid(self) and self.deleteLater())
+        owner.destroyed.connect(lambda: self.deleteLater() if shiboken6.isValid(self) else None)
 
     @Slot(object)
     def _start(self, build: Build) -> None:

@@ -174,4 +174,4 @@ class Camera(_Stream):
         sample = np.frombuffer(frame.bits(0), np.uint8)[::61].copy()
         frame.unmap()
         previous, self._fingerprint = self._fingerprint, zlib.crc32(sample.data)
-        return previous != self._fingerprint or np.count_nonzero(np.bincount(sample)) < 8
+        return previous != self._fingerprint or int(np.count_nonzero(np.bincount(sample))) < 8
