@@ -25,6 +25,7 @@ _SIDES = {
 _LIGHTS = {light.value: light for light in Light}
 _NOTHING = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "unknown")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+[1-9]\d", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#(N/A|NV|[^\W\d_]+[!?]|DIV/0!|#+)|Err:\d{3}")
 _FARTHEST = 100_000
 
 
@@ -131,6 +132,9 @@ def _parse_row(record: Record, folder: Path) -> ManifestRow:
     for column in ("path", "person"):
         if not record.cells.get(column):
             raise BadInputError(f"“{column}” is empty.")
+    for column in ("person", "name"):
+        if _FORMULA_ERROR.fullmatch(_text(record, column)):
+            raise BadInputError(f"“{column}” holds a spreadsheet's error, {_text(record, column)}.")
     person, eye = _text(record, "person"), _optional(record, "eye")
     if _ROUNDED_ID.fullmatch(person):
         raise BadInputError(f"A spreadsheet has rounded the ID to {person}. Format the column as text.")

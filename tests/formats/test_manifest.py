@@ -139,3 +139,10 @@ def test_any_text_reads_back_and_none_is_a_formula(tmp_path_factory, text):
     assert (row.path.name, row.person, row.name) == ("=a.png", text, text)
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert not any(cell.startswith(tuple("=+-@\t\r")) for cells in csv.reader(file) for cell in cells)
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!", "#NAME?", "#DIV/0!", "#WERT!", "####", "Err:502"])
+def test_a_failed_formula_is_nobodys_id_or_name(saved, error):
+    listing = read_listing(saved(f"path,person,name\na.png,{error},Ann\nb.png,2,{error}\nc.png,#3,\n"))
+    assert [row.person for row in listing.rows] == ["#3"]
+    assert ["spreadsheet's error" in row.reason for row in listing.bad_rows] == [True, True]
