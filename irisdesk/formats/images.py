@@ -13,8 +13,9 @@ from irisdesk.formats import iso
 from irisdesk.formats.files import read_bytes
 from irisdesk.formats.pixels import decode_pixels, from_array
 
-__all__ = ["SUFFIXES", "decode_image", "encode_png", "find_images", "from_array", "read_image"]
+__all__ = ["SUFFIXES", "Paths", "decode_image", "encode_png", "find_images", "from_array", "read_image"]
 
+Paths = Path | str | Iterable[Path | str]
 MAX_FILE_BYTES = 450_000_000
 """Room for 50 megapixels of uncompressed 16-bit colour with alpha."""
 SUFFIXES = (
@@ -43,7 +44,7 @@ def encode_png(pixels: np.ndarray) -> bytes:
     return cv2.imencode(".png", pixels)[1].tobytes()
 
 
-def find_images(paths: Iterable[Path | str]) -> list[Path]:
+def find_images(paths: Paths) -> list[Path]:
     """Each folder gives the images below it, sorted.
 
     Other paths keep their place, to be read or reported. So does a folder that gives nothing, unless there
@@ -51,7 +52,7 @@ def find_images(paths: Iterable[Path | str]) -> list[Path]:
     """
     found: list[Path] = []
     folders: set[Path] = set()
-    for path in map(Path, paths):
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
             folders.add(path)
             found += _images_under(path) or [path]

@@ -64,6 +64,8 @@ def check_size(width: int, height: int) -> None:
 
 def from_array(pixels: np.ndarray) -> EyeImage:
     """From grey, BGR or BGRA pixels of 8 or 16 bits."""
+    if not isinstance(pixels, np.ndarray):  # such as the None of a failed cv2.imread
+        raise BadInputError(f"An array of pixels is needed, not {type(pixels).__name__}.")
     if pixels.dtype not in (np.uint8, np.uint16):
         raise BadInputError(f"The pixels are of type {pixels.dtype}. Save the image with 8 or 16 bits.")
     if pixels.ndim not in (2, 3) or (pixels.ndim == 3 and not 1 <= pixels.shape[2] <= 4):

@@ -21,7 +21,7 @@ from irisdesk.station.reencoding import for_model, require_complete
 from irisdesk.station.settings import SiteSettings
 
 
-def identify(desk: Desk, eyes: Sequence[Analysis], frames: int = 1) -> Decision:
+def identify(desk: Desk, eyes: Analysis | Sequence[Analysis], frames: int = 1) -> Decision:
     if frames > 1:
         with desk.read() as db:
             if not SiteSettings.load(db).hands_free:
@@ -38,7 +38,7 @@ def identify(desk: Desk, eyes: Sequence[Analysis], frames: int = 1) -> Decision:
     return decision
 
 
-def verify(desk: Desk, id: str, eyes: Sequence[Analysis]) -> Decision:
+def verify(desk: Desk, id: str, eyes: Analysis | Sequence[Analysis]) -> Decision:
     recognizer = desk.engine.recognizer
     require_complete(desk.store, recognizer)
     eyes = _checked(recognizer, eyes)
@@ -50,7 +50,8 @@ def verify(desk: Desk, id: str, eyes: Sequence[Analysis]) -> Decision:
     return decision
 
 
-def _checked(recognizer: Recognizer, eyes: Sequence[Analysis]) -> list[Analysis]:
+def _checked(recognizer: Recognizer, eyes: Analysis | Sequence[Analysis]) -> list[Analysis]:
+    eyes = [eyes] if isinstance(eyes, Analysis) else eyes
     if len(eyes) not in (1, 2):
         raise BadInputError("Give one eye, or a person's two eyes.")
     return [for_model(recognizer, eye) if eye.readable else eye for eye in eyes]

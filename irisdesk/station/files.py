@@ -14,7 +14,7 @@ from irisdesk.domain.eye import Side
 from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.domain.people import Consent, name_key
-from irisdesk.formats.images import find_images, read_image
+from irisdesk.formats.images import Paths, find_images, read_image
 from irisdesk.formats.manifest import BadRow, ManifestRow, read_listing
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.recognizer import Recognizer
@@ -27,7 +27,6 @@ from irisdesk.station.settings import SiteSettings
 
 MOST_IMAGES = 200
 """Of one person. They are all in memory at once."""
-Paths = Sequence[Path | str]
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,12 @@ def failure(id: str, outcome: EnrollOutcome, reason: str, left_out: Sequence[str
 
 def group(recognizer: Recognizer, samples: Sequence[Sample]) -> Grouping:
     current = [
-        replace(s, analysis=for_model(recognizer, s.analysis)) if s.analysis.readable else s for s in samples
+        replace(
+            s,
+            analysis=for_model(recognizer, s.analysis) if s.analysis.readable else s.analysis,
+            side=Side(s.side),  # a script may write "left"
+        )
+        for s in samples
     ]
     return group_into_eyes(current, thresholds.same_eye_threshold(recognizer.calibration))
 
@@ -107,7 +112,7 @@ def _exception_items(
     desk: Desk, person: Person, exceptions: Mapping[Side, str], grouping: Grouping
 ) -> list[reviews.Item]:
     items = []
-    for side, reason in exceptions.items():
+    for side, reason in zip(map(Side, exceptions), exceptions.values(), strict=True):
         if side is Side.UNKNOWN or Eye(side.value) in grouping.eyes:
             raise BadInputError("An exception is for a left or a right eye that has no capture.")
         note = clean_line(reason, "reason for the exception", 1000, required=True)

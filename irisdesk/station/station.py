@@ -169,11 +169,11 @@ class Station:
                 self._desk.log(db, Action.SETTINGS_CHANGED, detail=", ".join(changed))
         return after
 
-    def identify(self, eyes: Sequence[Analysis], frames: int = 1) -> Decision:
+    def identify(self, eyes: Analysis | Sequence[Analysis], frames: int = 1) -> Decision:
         """One eye or two. `frames` is the most calls that will be made for this person, hands-free."""
         return deciding.identify(self._desk, eyes, frames)
 
-    def verify(self, id: str, eyes: Sequence[Analysis]) -> Decision:
+    def verify(self, id: str, eyes: Analysis | Sequence[Analysis]) -> Decision:
         return deciding.verify(self._desk, id, eyes)
 
     def analysis_of(self, capture: Capture) -> Analysis:

@@ -163,7 +163,9 @@ def test_each_failure_has_its_own_message(tmp_path, monkeypatch):
             read_image(path)
 
 
-@pytest.mark.parametrize("pixels", [np.zeros((40, 40)), np.zeros(40, "u1"), np.zeros((40, 40, 40), "u1")])
+@pytest.mark.parametrize(
+    "pixels", [None, np.zeros((40, 40)), np.zeros(40, "u1"), np.zeros((40, 40, 40), "u1")]
+)
 def test_an_array_that_is_no_image_is_refused(pixels):
     with pytest.raises(BadInputError):
         from_array(pixels)

@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 
@@ -69,3 +70,22 @@ def test_an_export_keeps_the_light_the_consent_and_the_exceptions(station, other
         [row] = csv.DictReader(file)
     assert (row["consented"], row["consent_text"]) == (consent.at.isoformat(timespec="seconds"), consent.text)
     assert (row["person"], row["left_exception"], row["right_exception"]) == ("A", "", "Bandaged")
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_single_path_is_not_taken_letter_by_letter(station, tmp_path, monkeypatch, kind):
+    monkeypatch.chdir(tmp_path)
+    for identity in (1, 2):
+        Path(f"{identity}.png").write_bytes(encode_png(picture(identity).pixels))
+    assert station.files.enroll("A", kind("1.png")).reason is None
+    assert (named(station, 1), named(station, 2)) == ("A", None)
+    assert [path.name for path, _ in station.files.decide_all(kind("2.png"))] == ["2.png"]
+
+
+def test_a_script_may_give_sides_as_text_and_one_eye_without_a_list(station):
+    enrollment = Enrollment(
+        "A", Consent("I agree."), [Sample(eye(1), "left")], exceptions={"right": "Bandaged"}
+    )
+    person = station.enrollment.enroll(enrollment).person
+    assert station.people.detail(person).exceptions == {Side.RIGHT: "Bandaged"}
+    assert station.identify(eye(1)).person == station.verify("A", eye(1)).person == person
