@@ -1,6 +1,7 @@
 """How the inspector words and colours verdicts and measures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
@@ -45,7 +46,8 @@ def limit_of(measure: Measure) -> str:
 
 
 def figures_of(quality: Quality) -> list[Figure]:
-    """Those out of range come first."""
+    """Those out of range come first. A unit keeps only its first word, which leaves room for the names."""
+    measures = (replace(each, unit=each.unit.partition(" ")[0]) for each in quality.measures)
     return [
         Figure(
             tr(each.label),
@@ -53,7 +55,7 @@ def figures_of(quality: Quality) -> list[Figure]:
             limit_of(each),
             Tone.GOOD if each.ok else Tone.WARNING,
         )
-        for each in sorted(quality.measures, key=lambda measure: measure.ok)
+        for each in sorted(measures, key=lambda measure: measure.ok)
     ]
 
 

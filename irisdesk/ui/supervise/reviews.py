@@ -96,8 +96,8 @@ class ReviewsPage(Page):
                 self.table.view.setFocus()
             button.hide()
             button.deleteLater()
-        self._card.setVisible(review is not None)
         if review is None:
+            self._card.hide()
             return
         raised = tr("Raised {time} by {user}").format(
             time=minute(review.raised_at), user=review.raised_by or tr("the station")
@@ -106,9 +106,11 @@ class ReviewsPage(Page):
         question = tr("This enrollment matched someone who has since been erased.")
         self._question.setText(question if orphan else _words(review.kind)[1])
         self._facts.setText(" · ".join(filter(None, [raised, review.note])))
-        self._strips.setVisible(review.other is not None)
+        self._strips.hide()  # first: both kinds of strip at once, however briefly, would widen the window
         for eye in self.eyes:
             eye.strip.setVisible(review.other is None)
+        self._strips.setVisible(review.other is not None)
+        self._card.show()
         for button in self._decisions(review):
             button.setObjectName("decision")
             self._buttons.addWidget(button)

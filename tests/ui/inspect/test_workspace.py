@@ -10,6 +10,7 @@ from irisdesk.inspection.ranking import Group, Tag
 from irisdesk.station.station import Station
 from irisdesk.synthetic.eye import Pose, draw_eye
 from irisdesk.ui import workers
+from irisdesk.ui.inspect.looks import figures_of
 from irisdesk.ui.inspect.workspace import InspectWorkspace
 from irisdesk.ui.theme import Tone
 
@@ -262,3 +263,8 @@ def test_a_camera_check_ends_in_a_verdict_and_a_folder_to_inspect(start, recogni
     page.inspect.click()
     settle()
     assert [item.iris_id for item in workspace.session.collection.items] == [("ann", Side.LEFT)] * 5
+
+
+def test_long_units_leave_room_for_the_names_of_measures(recognizer):
+    figures = figures_of(recognizer.analyze(draw_eye(1).image).quality)
+    assert max(len(text) for figure in figures for text in (figure.value, figure.limit)) <= 10

@@ -57,13 +57,13 @@ def test_the_backup_chosen_in_the_list_is_restored_all_the_way(user, workspace, 
 def test_every_page_fits_a_small_screen_with_a_message_below_it(user, workspace, station, ana):
     station.enrollment.hold(replace(ana, id="002"))
     station.backups.rotate()
+    user.window.resize(1280, 680)
     for place in range(workspace.menu.count()):
         workspace.menu.setCurrentRow(place)
         user.settle()
         workspace.activity.say(Tone.GOOD, "Done.", "With a second line.")
         user.qtbot.wait(1)
-        size = user.window.minimumSizeHint()
-        assert size.width() <= 1280 and size.height() <= 680, (workspace.menu.currentItem().text(), size)
+        assert user.window.size().toTuple() == (1280, 680), workspace.menu.currentItem().text()
 
 
 def test_the_inspector_follows_a_change_of_model(user, station, recognizer):
