@@ -37,6 +37,8 @@ IN_THE_DOCS = {
     "duplicate",
     "match",
     "camera-setup",
+    "supervise-people",
+    "supervise-review",
     "inspector",
     "inspector-explain",
 }
@@ -56,7 +58,8 @@ def wait(ready: Callable[[], object] = workers.idle, then_ms: int = 60) -> None:
 
 
 def reach(page: KioskPage, screen: QWidget) -> None:
-    wait(lambda: page.screens.currentWidget() is screen and workers.idle())
+    """A live picture keeps the workers busy, so its screen is reached without waiting for them."""
+    wait(lambda: page.screens.currentWidget() is screen and (screen is page.capture or workers.idle()))
 
 
 def instructed(page: KioskPage, words: str) -> None:
@@ -111,7 +114,7 @@ def enrolling(desk: Desk) -> Tour:
     page.details.set("DEMO-000009", "Nadia Rahman")
     page.details.main.click()
     instructed(page, "Open wider")
-    wait(then_ms=1800)
+    wait(lambda: True, then_ms=1800)
     yield "capture"
     page.capture.measures.show()
     yield "measures"
@@ -174,7 +177,7 @@ def identifying(desk: Desk) -> Tour:
     yield "verify"
     desk.feed.choose(demo_camera())
     desk.show_page("camera")
-    wait(then_ms=2000)
+    wait(lambda: True, then_ms=2000)
     yield "camera-setup"
 
 
@@ -199,6 +202,19 @@ def inspecting(desk: Desk, folder: Path) -> Tour:
     yield "inspector-explain"
 
 
+def supervising(desk: Desk) -> Tour:
+    desk.show_page("supervise")
+    wait(lambda: "supervise" in desk.pages)
+    desk.station.backups.rotate()
+    for place, name in enumerate(
+        ("people", "review", "audit", "accounts", "backups", "transfer", "settings")
+    ):
+        desk.pages["supervise"].menu.setCurrentRow(place)
+        wait()
+        wait()
+        yield f"supervise-{name}"
+
+
 def tour(window: MainWindow, scratch: Path) -> Tour:
     draw_new_camera(scratch / "new-camera")
     yield from entrance(window)
@@ -208,10 +224,7 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
     yield from enrolling(desk)
     yield from identifying(desk)
     yield from inspecting(desk, scratch / "new-camera")
-    desk.show_page("supervise")
-    wait(lambda: "supervise" in desk.pages)
-    wait()
-    yield "supervise"
+    yield from supervising(desk)
     password = partial(PasswordDialog, station=desk.station)
     for name, make in {"about": About, "keys": Keys, "password": password}.items():
         dialog = make(window)
