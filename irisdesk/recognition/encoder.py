@@ -20,6 +20,7 @@ OUTPUT_SHAPE = (CELL_BITS + 1, ROWS, COLUMNS)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 _CONTRAST_FLOOR = 0.006
 _MIN_CONTRAST = 0.002
+_LEAST_TRUSTED_SHARE = 0.15
 
 
 class NetworkEncoder:
@@ -30,7 +31,10 @@ class NetworkEncoder:
     def encode(self, strip: Strip) -> Template:
         planes, usable = prepare(strip)
         output = self._network.run(planes)
-        return Template.from_bits(output[:-1] > 0, usable & (output[-1] > 0), self.model_id)
+        trusted = usable & (output[-1] > 0)
+        # A few cells alone are the edges of lids, glare or paint, which strangers have in common.
+        trusted &= trusted.mean() >= _LEAST_TRUSTED_SHARE
+        return Template.from_bits(output[:-1] > 0, trusted, self.model_id)
 
 
 def prepare(strip: Strip) -> tuple[np.ndarray, np.ndarray]:

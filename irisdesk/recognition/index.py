@@ -55,7 +55,8 @@ class TemplateIndex:
         require_one_model((template.model, self.model))
         probe = Probe(template, shifts_tried(wide))
         sketch = None if full else (_sketch(probe.codes), _sketch(probe.masks))
-        found = map_ordered(lambda block: block.search(probe, sketch, top), self._blocks)
+        spread = map_ordered if len(self._blocks) > 1 else map  # threads cost more than a small search
+        found = spread(lambda block: block.search(probe, sketch, top), self._blocks)
         return sorted((hit for hits in found for hit in hits), key=lambda hit: -hit.score)[:top]
 
 

@@ -9,7 +9,7 @@ from irisdesk.recognition.segmenter import MIN_CONFIDENCE
 # What a good capture keeps to. These are shown on demand, and decide nothing.
 _RECOMMENDED = (
     Measure("usable_area", "Usable iris area", 0, "%", low=70),
-    Measure("texture", "Trusted texture", 0, "%", low=32),
+    Measure("texture", "Trusted texture", 0, "%", low=35),
     Measure("sharpness", "Sharpness", 0, low=20),
     Measure("blur", "Blur at the pupil's edge", 0, "% of radius", high=3),
     Measure("pattern", "Regular pattern", 0, high=8),
@@ -43,8 +43,8 @@ _REFUSALS = (
     _Rule(Problem.TOO_SMALL, "iris_radius", low=28),
     _Rule(Problem.BAD_BOUNDARIES, "dilation", low=8, high=85),
     _Rule(Problem.BLURRED, "blur", high=5.5),
-    _Rule(Problem.PATTERNED, "pattern", high=16),
-    _Rule(Problem.NO_TEXTURE, "texture", low=20),
+    _Rule(Problem.PATTERNED, "pattern", high=24),
+    _Rule(Problem.NO_TEXTURE, "texture", low=25),
 )
 # In visible light, reflections and noise pass for texture on a small iris, so more of it is asked for.
 _SMALL_IN_VISIBLE_LIGHT = 100
@@ -62,7 +62,7 @@ _WARNINGS = (
     _Rule(Problem.PATTERNED, "pattern", high=8),
     _Rule(Problem.OCCLUDED, "usable_area", low=45),
     _Rule(Problem.BAD_BOUNDARIES, "fit", low=92),
-    _Rule(Problem.NO_TEXTURE, "texture", low=32),
+    _Rule(Problem.NO_TEXTURE, "texture", low=35),
 )
 
 

@@ -46,7 +46,7 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
     everyone = [eye for pool in pools for eye in pool]
     if len(everyone) < EYES + TRAPS:
         raise BadInputError(f"Training needs at least {EYES + TRAPS} eyes with two or more images each.")
-    pool_shares = shares([len(pool) for pool in pools])
+    pool_shares = shares([sum(map(len, pool)) for pool in pools])
     torch.manual_seed(run.seed)
     network = ARCHITECTURES[architecture]()
     if start:
@@ -70,7 +70,7 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
         return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
 
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 3e-3)), run)
+    train(Task("encoder", network, loss, optimizer, warm_cosine(1.5e-3 if start else 3e-3)), run)
     _centre_trust(network, everyone, np.random.default_rng(run.seed))
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
 

@@ -10,32 +10,35 @@ from irisdesk.domain.geometry import Ellipse
 from irisdesk.recognition.sampling import reduce, standardize
 from irisdesk.recognition.segmenter import CROP_RADIUS, SIZE
 from irisdesk.training.labelled import LabelledEye
+from irisdesk.training.obstacles import obstruct
 
 _WIDTH, _HEIGHT = SIZE
 _Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(np.float32)
 _NOISE = np.random.default_rng(0).standard_normal((2 * _HEIGHT, 2 * _WIDTH), np.float32)
-_CLOSE_UP_SHARE, _EMPTY_SHARE = 0.56, 0.06
+_KINDS = {"plain": 0.22, "close-up": 0.42, "frame": 0.32, "empty": 0.04}
+_PLAIN_MASK_WEIGHT = 3
 
 
 def draw_scene(eye: LabelledEye, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The network's input, then its three target maps and their pixels' weights, at half its size."""
-    kind = rng.random()
+    kind = rng.choice(list(_KINDS), p=list(_KINDS.values()))
     weights = np.ones((3, _HEIGHT, _WIDTH), np.float32)
-    if kind < _EMPTY_SHARE:
-        pixels, targets = _backdrop(rng), np.zeros_like(weights)
+    if kind == "empty":
+        return standardize(photograph(_backdrop(rng), rng))[None], _halve(0 * weights), _halve(weights)
+    placed = _place(eye, rng, kind)
+    if kind != "plain" and placed.mask is not None and rng.random() < 0.22:
+        placed = _lower_lid(placed, rng)
+    pupil, iris = _disc(placed.boundaries.pupil), _disc(placed.boundaries.iris)
+    visible = np.zeros_like(iris) if placed.mask is None else placed.mask
+    if placed.mask is None:
+        weights[2] = 1 - iris * (1 - pupil)
+    elif visible.sum() < 0.05 * iris.sum():  # behind a shut lid, only the rough place can be known
+        weights[0], weights[1] = 0, 0.3
+    if kind == "plain":
+        pixels, weights[2] = placed.pixels, _PLAIN_MASK_WEIGHT * weights[2]
     else:
-        placed = _place(eye, rng, close_up=kind > 1 - _CLOSE_UP_SHARE)
-        if placed.mask is not None and rng.random() < 0.16:
-            placed = _lower_lid(placed, rng)
-        pupil, iris = _disc(placed.boundaries.pupil), _disc(placed.boundaries.iris)
-        if placed.mask is None:
-            visible, weights[2] = np.zeros_like(iris), 1 - iris * (1 - pupil)
-        else:
-            visible = placed.mask
-            if visible.sum() < 0.05 * iris.sum():  # behind a shut lid, only the rough place can be known
-                weights[0], weights[1] = 0, 0.3
-        pixels, targets = _repaint(placed, pupil, visible, rng), np.stack([pupil, iris, visible])
-    return standardize(photograph(pixels, rng))[None], _halve(targets), _halve(weights)
+        pixels = photograph(obstruct(_repaint(placed, pupil, visible, rng), placed, rng), rng)
+    return standardize(pixels)[None], _halve(np.stack([pupil, iris, visible])), _halve(weights)
 
 
 def _halve(planes: np.ndarray) -> np.ndarray:
@@ -50,17 +53,19 @@ def _turn(angle: float) -> np.ndarray:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
-def _place(eye: LabelledEye, rng: np.random.Generator, close_up: bool) -> LabelledEye:
+def _place(eye: LabelledEye, rng: np.random.Generator, kind: str) -> LabelledEye:
     """The eye at a random size, place, roll and slant, as floats on the network's grid."""
     iris = eye.boundaries.iris
-    if close_up:
+    if kind != "frame":
         radius, centre = CROP_RADIUS * math.exp(rng.normal(0, 0.07)), np.divide(SIZE, 2) + rng.normal(0, 4, 2)
     else:
         radius, centre = math.exp(rng.uniform(math.log(7), math.log(72))), SIZE * rng.uniform(0.12, 0.88, 2)
     scale = radius / iris.r
-    linear = scale * _turn(rng.normal(0, 0.12) if rng.random() < 0.8 else rng.uniform(-0.7, 0.7))
+    linear = scale * _turn(
+        rng.normal(0, 0.1) if kind == "plain" or rng.random() < 0.8 else rng.uniform(-0.7, 0.7)
+    )
     linear[:, 0] *= rng.choice([-1, 1])
-    if rng.random() < 0.25:
+    if kind != "plain" and rng.random() < 0.28:
         axis, squeeze = _turn(rng.normal(0, 0.7)), math.sqrt(rng.uniform(0.62, 1))
         linear = axis @ np.diag([squeeze, 1 / squeeze]) @ axis.T @ linear
     affine = np.column_stack([linear, centre - linear @ (iris.x, iris.y)])
@@ -71,7 +76,7 @@ def _place(eye: LabelledEye, rng: np.random.Generator, close_up: bool) -> Labell
         return cv2.warpAffine(source.pixels, to_scene, SIZE, borderMode=border).astype(np.float32)
 
     pixels = warp(eye.pixels, cv2.BORDER_REPLICATE)
-    if not close_up and rng.random() < 0.5:
+    if kind == "frame" and rng.random() < 0.5:
         frame = warp(np.full_like(eye.pixels, 255), cv2.BORDER_CONSTANT) / 255
         frame = frame if rng.random() < 0.3 else np.clip(2 * cv2.blur(frame, (9, 9)) - 1, 0, 1)
         pixels = frame * pixels + (1 - frame) * _backdrop(rng)
@@ -101,7 +106,7 @@ def _lower_lid(eye: LabelledEye, rng: np.random.Generator) -> LabelledEye:
 def _repaint(
     eye: LabelledEye, pupil: np.ndarray, visible: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """Other iris and pupil shades, shadows, glare, hairs and spectacle frames."""
+    """Other iris and pupil shades, and shadows."""
     pixels, iris = eye.pixels, eye.boundaries.iris
     if eye.mask is not None and rng.random() < 0.45:
         # The pupil is in view where iris lies beside or above it.
@@ -115,15 +120,6 @@ def _repaint(
         away = rng.choice([-1, 1]) * (_X - iris.x) / iris.r + rng.normal(0, 0.2) * (_Y - iris.y) / iris.r
         shadow = np.clip((away - rng.uniform(0.3, 1.2)) * rng.uniform(0.5, 2), 0, 1)
         pixels = (pixels * (1 - rng.uniform(0.3, 0.8) * shadow)).astype(np.float32)
-    for _ in range(rng.poisson(0.9)):
-        size = iris.r * (rng.uniform(0.03, 0.12) if rng.random() < 0.8 else rng.uniform(0.12, 0.4))
-        x, y = rng.normal((iris.x, iris.y), 0.55 * iris.r)
-        box = ((x, y), (2 * size, 2 * size * rng.uniform(0.5, 1.5)), rng.uniform(0, 180))
-        cv2.ellipse(pixels, box, rng.uniform(200, 300), -1)
-    for _ in range(rng.integers(1, 5) if rng.random() < 0.15 else 0):
-        x, y = rng.normal((iris.x, iris.y), iris.r)
-        box = ((x, y), tuple(iris.r * rng.uniform(3, 8, 2)), rng.uniform(0, 180))
-        cv2.ellipse(pixels, box, rng.uniform(0, 120), max(1, int(iris.r * rng.uniform(0, 0.35) ** 2 * 2)))
     return pixels
 
 

@@ -56,14 +56,14 @@ def draw_strip(sample: Sample, rng: np.random.Generator) -> Strip:
         _nudge(segmentation.pupil, 0.7 * slip, rng), _nudge(segmentation.iris, 1.6 * slip, rng)
     )
     # A dilating iris does not stretch evenly, nor quite along its radii.
-    depths = DEPTHS + rng.normal(0, 0.03) * np.sin(math.pi * DEPTHS)
+    depths = DEPTHS + rng.normal(0, 0.04) * np.sin(math.pi * DEPTHS)
     angles = (
         ANGLES
         + rng.uniform(-0.05, 0.05)
         + rng.normal(0, 0.008) * np.sin(2 * ANGLES + rng.uniform(0, math.tau))
     )
     strip = unwrap_along(_photograph(sample, rng), segmentation, boundaries.sheet(angles, depths))
-    return _shade(strip, rng) if rng.random() < 0.3 else strip
+    return _shade(strip, rng) if rng.random() < 0.45 else strip
 
 
 def add_noise(pixels: np.ndarray, deviation: float, rng: np.random.Generator) -> np.ndarray:
@@ -100,13 +100,16 @@ def _photograph(sample: Sample, rng: np.random.Generator) -> np.ndarray:
 def _shade(strip: Strip, rng: np.random.Generator) -> Strip:
     """Lashes that the mask missed, and a lid that it did not."""
     lashes = np.zeros((STRIP_HEIGHT, STRIP_WIDTH), np.uint8)
-    for column in rng.normal(0.75 * STRIP_WIDTH, 45, rng.integers(12)):
-        tip = int(column + rng.normal(0, 20)), int(rng.integers(STRIP_HEIGHT // 2))
+    for column in rng.normal(0.75 * STRIP_WIDTH, rng.uniform(30, 100), rng.integers(45)):
+        # A lash hangs straight down, so away from the top of the iris it crosses the strip aslant.
+        lean = 0.45 * (column - 0.75 * STRIP_WIDTH) + rng.normal(0, 10)
+        tip = int(column + lean), int(rng.integers(3 * STRIP_HEIGHT // 4))
         cv2.line(
             lashes, (int(column), STRIP_HEIGHT), tip, int(rng.integers(20, 110)), int(rng.integers(1, 4))
         )
     pixels = cv2.multiply(strip.pixels, 255 - cv2.blur(lashes, (3, 3)), scale=1 / 255)
     lid = np.zeros_like(lashes)
-    centre = int(rng.choice([0.25, 0.75]) * STRIP_WIDTH), STRIP_HEIGHT
-    cv2.ellipse(lid, centre, (int(rng.integers(40, 120)), int(rng.integers(10, 70))), 0, 0, 360, 1, -1)
+    for place, deepest in ((0.25, 45), (0.75, 110)):
+        size = int(rng.integers(40, 130)), int(rng.integers(deepest))
+        cv2.ellipse(lid, (int(place * STRIP_WIDTH), STRIP_HEIGHT), size, 0, 0, 360, 1, -1)
     return replace(strip, pixels=pixels, mask=strip.mask & (lid == 0))
