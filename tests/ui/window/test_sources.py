@@ -72,9 +72,9 @@ def test_the_space_bar_captures_by_hand(user, monkeypatch):
 
 def test_an_ordinary_webcam_is_said_to_be_one(user, recognizer):
     page = user.begin("002")
-    user.desk.feed.seen.emit(
-        recognizer.analyze_eyes(from_array(np.full((480, 640, 3), (90, 120, 180), np.uint8)))
-    )
+    scene = np.full((480, 640, 3), (190, 150, 110), np.uint8)  # a blue wall
+    scene[80:320, 160:480], scene[320:] = (90, 120, 180), (60, 130, 50)  # skin, and a green shirt
+    user.desk.feed.seen.emit(recognizer.analyze_eyes(from_array(scene)))
     assert "infrared camera would help" in page.capture.notice.detail.text()
 
 
