@@ -16,6 +16,8 @@ _TAIL_RATES = (1e-3, 1e-4, 1e-5)
 _MIN_TAIL_PAIRS = 30
 _MAX_STRIPS = 1000
 _SAFETY = 1.25
+_UNSEEN_SENSOR_FACTOR = 10
+"""Strangers pass several times as often on some sensors as on those of the calibration."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,7 @@ def fit_tail(sensors: Sequence[Strangers]) -> Calibration:
         (pooled, _MIN_TAIL_PAIRS)
     ]
     decade = max(_decade(scores, count) for scores, count in tails)
-    return Calibration(round(anchor, 5), ANCHOR_RATE, round(_SAFETY * decade, 5))
+    return Calibration(round(anchor, 5), ANCHOR_RATE * _UNSEEN_SENSOR_FACTOR, round(_SAFETY * decade, 5))
 
 
 def stricter(first: Calibration, second: Calibration) -> Calibration:
