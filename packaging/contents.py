@@ -58,7 +58,7 @@ _UNUSED_FILES = re.compile(
       cv2/opencv_videoio_ffmpeg.*                       # Qt reads the video
     | (api-ms-win-.*|ucrtbase)\.dll                     # part of Windows 10
     | matplotlib/mpl-data/(images|plot_directive|sample_data|fonts/(afm|pdfcorefonts))/.*
-    | matplotlib/mpl-data/fonts/ttf/(STIX|DejaVuSerif).*
+    | matplotlib/mpl-data/fonts/ttf/(STIX|DejaVuSerif|DejaVuSansMono).*
     | PySide6/(Qt/)?translations/(?!qtbase_).*
     | qtawesome/fonts/(?!materialdesignicons6).*
     """,

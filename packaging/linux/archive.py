@@ -14,8 +14,8 @@ import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-LARGE = 1_000_000
-_LZMA = {"preset": 0} if os.environ.get("IRISDESK_QUICK") else {"preset": 6, "dict_size": 16 << 20}
+LARGE = 4_000_000
+_LZMA = {"preset": 0} if os.environ.get("IRISDESK_QUICK") else {"preset": 6, "dict_size": 32 << 20}
 _FILTERS = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, **_LZMA}]
 
 

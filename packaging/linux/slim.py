@@ -15,6 +15,7 @@ NEVER_CALLED = (
     # Qt reads the video, and AVIF is refused before OpenCV sees it.
     *(f"opencv*.libs/lib{name}-*" for name in ("avcodec", "avformat", "avutil", "swscale", "aom", "dav1d")),
     "scipy.libs/libscipy_openblas*",  # Canny and Hough use none of scipy's linear algebra
+    "scipy.libs/libgfortran*",
     "PySide6/Qt/lib/libQt6Quick.so*",  # the camera plugin links these two to record screens
     "PySide6/Qt/lib/libQt6Qml.so*",
 )
