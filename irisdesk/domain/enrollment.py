@@ -37,6 +37,8 @@ class EnrollOutcome(StrEnum):
     DUPLICATE = "duplicate"
     UNREADABLE = "unreadable"
     REFUSED = "refused"
+    UNCONFIRMED = "unconfirmed"
+    """Only on enrolling an eye again: it matches nothing on the person's record."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -107,8 +107,14 @@ class Enrolling:
         samples: Sequence[Sample],
         overrule: Sequence[Match] = (),
         replaces: Eye | None = None,
+        *,
+        confirmed: bool = False,
     ) -> EnrollResult:
-        """Replace an eye's captures, or add an eye. One of unknown side goes if it matches, or is named."""
+        """Replace an eye's captures, or add an eye. One of unknown side goes if it matches, or is named.
+
+        An eye that matches nothing on the person's record replaces nothing until it is `confirmed` as theirs:
+        the record may have been poor, or someone else may stand at the camera.
+        """
         self._desk.require(Role.SUPERVISOR)
         recognizer = self._desk.engine.recognizer
         eye = replaces if side is Side.UNKNOWN else Eye(side.value)
@@ -134,9 +140,12 @@ class Enrolling:
                 return failure(person.id, EnrollOutcome.REFUSED, reason)
             if stopped := self._stop(db, person, hits, overrule, grouping.left_out):
                 return stopped
-            for capture in stored:
-                if capture.eye in going:
-                    erasure.erase_capture(db, capture.uuid)
+            replaced = [capture for capture in stored if capture.eye in going]
+            if replaced and not matched and not confirmed:
+                reason = f"This eye does not match the one on record. Confirm that it is {person.id}'s."
+                return failure(person.id, EnrollOutcome.UNCONFIRMED, reason, grouping.left_out)
+            for capture in replaced:
+                erasure.erase_capture(db, capture.uuid)
             settled = (
                 i for i in reviews.of_person(db, person.uuid) if i.eye in going and i.kind in _ABOUT_ONE_EYE
             )

@@ -78,7 +78,7 @@ def test_no_byte_of_an_erased_person_is_left_even_for_someone_with_the_key(stati
         station.people.edit(people[n], f"ident{n}", f"second{n} {'y' * chance.randrange(180)}")
     station.backups.rotate()
     erased, replaced, kept = numbers[:-2:12], numbers[-2], numbers[-1]
-    station.enrollment.reenroll(people[replaced], Side.LEFT, [Sample(eye(1))])
+    station.enrollment.reenroll(people[replaced], Side.LEFT, [Sample(eye(1))], confirmed=True)
     for n in erased:
         assert station.people.erase(people[n]) is None
 

@@ -188,12 +188,14 @@ def test_reenrolling_replaces_one_eye_and_closes_its_exception(station):
     person = station.enrollment.enroll(enrollment("A", 1, exceptions={RIGHT: "Bandaged"})).person
     enroll(station, "B", 9)
 
-    def again(side, identity):
-        return station.enrollment.reenroll(person, side, [Sample(eye(identity))]).outcome
+    def again(side, identity, confirmed=False):
+        return station.enrollment.reenroll(person, side, [Sample(eye(identity))], confirmed=confirmed).outcome
 
     assert [again(RIGHT, n) for n in (0, 1, 9, 2)] == ["unreadable", "refused", "duplicate", "enrolled"]
     assert (station.people.detail(person).exceptions, station.reviews.open()) == ({}, [])
-    assert again(LEFT, 3) == "enrolled"
+    assert [again(LEFT, n) for n in (1, 3)] == ["enrolled", "unconfirmed"]
+    assert [named(station, n) for n in (1, 2, 3)] == ["A", "A", None]
+    assert [again(LEFT, n, confirmed=True) for n in (2, 9, 3)] == ["refused", "duplicate", "enrolled"]
     assert [named(station, n) for n in (1, 2, 3)] == [None, "A", "A"]
 
 
@@ -201,5 +203,7 @@ def test_reenrolling_gives_an_eye_of_unknown_side_its_side(station):
     person = with_samples(station, (1, UNKNOWN), (2, UNKNOWN)).person
     assert station.enrollment.reenroll(person, LEFT, [Sample(eye(3))]).outcome == "refused"
     assert station.enrollment.reenroll(person, LEFT, [Sample(eye(2))]).ok
-    assert station.enrollment.reenroll(person, RIGHT, [Sample(eye(3))], replaces=Eye.SECOND).ok
+    stranger = [Sample(eye(3))]
+    assert not station.enrollment.reenroll(person, RIGHT, stranger, replaces=Eye.SECOND).ok
+    assert station.enrollment.reenroll(person, RIGHT, stranger, replaces=Eye.SECOND, confirmed=True).ok
     assert [eye for eye, _ in stored(station)] == ["left", "right"]

@@ -55,7 +55,7 @@ def test_two_galleries_agree_after_one_exchange_each_way(station, other, crossin
     north.people.erase(shared[2])
     south.people.edit(shared[2], "shared-2", "Edited too late")
     south.people.erase(shared[3])
-    north.enrollment.reenroll(shared[4], Side.LEFT, [Sample(eye(302))])
+    north.enrollment.reenroll(shared[4], Side.LEFT, [Sample(eye(302))], confirmed=True)
     north.people.erase(shared[5])
     enroll(north, "shared-5", 105)
     for review in south.reviews.open():
@@ -104,7 +104,7 @@ def test_no_import_brings_back_the_erased_or_a_replaced_eye(station, other):
     first, second = enroll(station, "A", 1), enroll(station, "B", 2)
     old = backup(station, "old")
     station.people.erase(first)
-    station.enrollment.reenroll(second, Side.LEFT, [Sample(eye(3))])
+    station.enrollment.reenroll(second, Side.LEFT, [Sample(eye(3))], confirmed=True)
     send(station, other)
     for each in (station, other):
         each.exchange.import_backup(old, PASSWORD)

@@ -1,7 +1,6 @@
 """One person's way through enrollment. Each move returns a new session, so it can be made on any thread."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Self
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.decision import Match
 from irisdesk.domain.enrollment import Enrollment, EnrollResult, Sample
-from irisdesk.domain.errors import BadInputError, DamagedError
+from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.people import Consent, Eye, Person
 from irisdesk.domain.quality import Level
@@ -115,27 +114,13 @@ class EnrollmentSession:
         exceptions = {side: eye.exception for side, eye in self.eyes.items() if eye.exception}
         return Enrollment(self.id, self.consent, self.samples, self.name, exceptions)
 
-    def save(self, station: "Station", overrule: Sequence[Match] = ()) -> EnrollResult:
+    def save(
+        self, station: "Station", overrule: Sequence[Match] = (), confirmed: bool = False
+    ) -> EnrollResult:
         if self.replaces is None:
             return station.enrollment.enroll(self.enrollment, overrule)
         (person, eye), (side,) = self.replaces, self.eyes
-        return station.enrollment.reenroll(person, side, self.samples, overrule, replaces=eye)
-
-    def differs_from_record(self, station: "Station") -> bool:
-        """Whether saving would replace an eye by one that matches nothing on the person's record.
-
-        That is right for a record that was poor, and wrong if someone else stands at the camera.
-        """
-        if self.replaces is None:
-            return False
-        person, eye = self.replaces
-        stored = station.people.detail(person).captures
-        for capture in stored:
-            with suppress(DamagedError):
-                known = station.analysis_of(capture)
-                if any(self.same_eye(sample.analysis, known) for sample in self.samples):
-                    return False
-        return any(capture.eye is eye for capture in stored)
+        return station.enrollment.reenroll(person, side, self.samples, overrule, eye, confirmed=confirmed)
 
     def consented(self, text: str) -> Self:
         return replace(self, consent=Consent(text))

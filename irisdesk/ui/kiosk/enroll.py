@@ -73,7 +73,7 @@ class EnrollPage(KioskPage):
         self.review.redo_asked.connect(lambda side: self._show(self.session.redoing(side)))
         self.review.sample_asked.connect(lambda side: self._show(self.session.adding_sample(side)))
         self.review.details_asked.connect(lambda: self._show(self.session.back_to_details()))
-        self.review.save_asked.connect(self._check_and_save)
+        self.review.save_asked.connect(lambda: self._save(self._station))
         self.duplicate.overruled.connect(lambda supervised: self._save(supervised, self.duplicate.matches))
         self.duplicate.same_person.connect(self._same_person)
         self.duplicate.held.connect(self._hold)
@@ -213,28 +213,25 @@ class EnrollPage(KioskPage):
         if candidate.looks_like_other_eye:
             self.confirm.doubt.say(Tone.WARNING, _LOOKS_LIKE[candidate.looks_like], icon="swap-horizontal")
 
-    def _check_and_save(self) -> None:
-        session, station = self.session, self._station
-        if session.replaces:
-            self._write(lambda: session.differs_from_record(station), self._save_if_sure)
-        else:
-            self._save(station)
+    def _save(self, station: Station, overrule: Sequence[Match] = (), confirmed: bool = False) -> None:
+        session = self.session
 
-    def _save_if_sure(self, differs: bool) -> None:
-        save = partial(self._save, self._station)
-        if not differs:
-            save()
-        elif self.isVisible():  # or the question would stand in front of the lock
+        def saved(result: EnrollResult) -> None:
+            if result.outcome is EnrollOutcome.UNCONFIRMED:
+                self._ask_to_replace(partial(self._save, station, overrule, confirmed=True))
+            else:
+                self._saved(result)
+
+        self._write(lambda: session.save(station, overrule, confirmed), saved)
+
+    def _ask_to_replace(self, save: Callable[[], None]) -> None:
+        if self.isVisible():  # or the question would stand in front of the lock
             self.sounded.emit(Sound.ATTENTION)
             text = tr(
                 "Go on only if you are sure that this is {id}. "
                 "The eye on record is erased, and this one will identify them from now on."
             ).format(id=self.session.id)
             dialogs.ask(self, tr("This eye does not match the one on record"), text, tr("Replace it"), save)
-
-    def _save(self, station: Station, overrule: Sequence[Match] = ()) -> None:
-        session = self.session
-        self._write(lambda: session.save(station, overrule), self._saved)
 
     def _same_person(self, match: Match) -> None:
         detail = tr("{person} is enrolled already. Nothing new was saved.").format(
