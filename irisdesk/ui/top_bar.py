@@ -36,7 +36,7 @@ class TopBar(QFrame):
 
     def add_menu(self, user: str, menu: QMenu) -> None:
         name = elided(self, user, _USER_WIDTH)
-        button = Button(f"{name}  ▾", icon="account-circle-outline", kind="quiet", key="F10")
+        button = Button(name, icon="account-circle-outline", kind="quiet", key="F10")
         button.setToolTip(tr("Menu (F10)"))
         button.setAccessibleName(tr("Menu. Signed in as {user}").format(user=user))
         button.setMenu(menu)

@@ -29,7 +29,9 @@ class ComparisonView(QWidget):
         self.agreement = Band(tr("Where the two agree"))
         self._requests = Requests(self)
         legend = Label(
-            tr("Bright where they agree, dark where they differ, red where not compared"), "caption", True
+            tr("Bright where they agree, dark where they differ, red where nothing was compared"),
+            "caption",
+            True,
         )
         bands = (self.probe, self.reference, self.agreement)
         for band in bands:

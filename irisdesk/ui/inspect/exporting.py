@@ -20,7 +20,7 @@ class ExportButton(Button):
     """Progress and the outcome show in `notice`."""
 
     def __init__(self, session: Session, notice: Banner) -> None:
-        super().__init__(tr("Export") + "  ▾", icon="export-variant")
+        super().__init__(tr("Export"), icon="export-variant")
         self._session, self._notice = session, notice
         self.job = Job(self)
         self.job.progressed.connect(self._progress)

@@ -125,7 +125,7 @@ class InspectWorkspace(QWidget):
         ]
         if self._station:
             ways.append((tr("The gallery's captures"), self.open_gallery, "account-multiple-outline"))
-        self.open_button, menu = Button(tr("Open") + "  ▾", icon="folder-open-outline"), QMenu(self)
+        self.open_button, menu = Button(tr("Open"), icon="folder-open-outline"), QMenu(self)
         for text, action, _ in ways:
             menu.addAction(text, action)
         self.open_button.setMenu(menu)

@@ -89,7 +89,7 @@ class SourcePicker(QWidget):
 
     def _show_choice(self) -> None:
         choice = self._feed.choice
-        self.button.relabel(f"{elided(self, choice.name, 300)}  ▾", _ICONS.get(choice.kind, "camera-outline"))
+        self.button.relabel(elided(self, choice.name, 300), _ICONS.get(choice.kind, "camera-outline"))
         self.button.setAccessibleName(tr("Source of pictures: {name}").format(name=choice.name))
 
 
@@ -106,7 +106,7 @@ class VisitorPicker(Button):
         self._show_visitor()
 
     def _show_visitor(self) -> None:
-        self.relabel(tr("Demo: {visitor}").format(visitor=self._feed.visitor.name) + "  ▾")
+        self.relabel(tr("Demo: {visitor}").format(visitor=self._feed.visitor.name))
         self.setToolTip(tr("Who stands at the demo's camera (F9)"))
 
     def _fill(self) -> None:

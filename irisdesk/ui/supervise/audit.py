@@ -26,6 +26,7 @@ _DETAILS: dict[str, str] = {
     Outcome.MATCH: tr("Match"),
     Outcome.NO_MATCH: tr("No match"),
     Outcome.UNREADABLE: tr("Could not read"),
+    "more_than_one_id": tr("More than one ID"),
 }
 
 
