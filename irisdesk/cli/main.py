@@ -65,8 +65,9 @@ def selftest(as_json: JsonOption = False) -> None:
 
     from irisdesk.ui.selftest import check_window
 
-    check_window()
-    report(as_json, {"check": "window", "outcome": "ok"}, "The window and video: ok")
+    on_display = check_window()
+    text = "The window and video: ok" + ("" if on_display else " (drawn off screen, with no display)")
+    report(as_json, {"check": "window", "outcome": "ok", "display": on_display}, text)
 
 
 app.command()(accounts.init)

@@ -18,16 +18,17 @@ from irisdesk.ui.window import MainWindow
 from irisdesk.ui.workers import Lane, Requests
 
 
+def lacks_display() -> bool:
+    named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    return sys.platform == "linux" and not named
+
+
 def application() -> QApplication:
     running = QApplication.instance()
     if isinstance(running, QApplication):
         return running
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise IrisDeskError(
-            "There is no display to open the window on. Set QT_QPA_PLATFORM=offscreen for a self-test."
-        )
+    if lacks_display():
+        raise IrisDeskError("There is no display to open the window on.")
     # Frames are analysed on the processor, so sending them through a graphics driver only adds delay.
     os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     os.environ.setdefault("QT_FFMPEG_DECODING_HW_DEVICE_TYPES", ",")

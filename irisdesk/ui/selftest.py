@@ -1,5 +1,6 @@
 """Prove that this installation can show the window and decode video."""
 
+import os
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from irisdesk.domain.bundled import RESOURCES
 from irisdesk.domain.errors import IrisDeskError
-from irisdesk.ui.app import application
+from irisdesk.ui.app import application, lacks_display
 from irisdesk.ui.sources.source import Choice, Kind, ReadImage
 from irisdesk.ui.sources.video import VideoFile
 from irisdesk.ui.window import MainWindow
@@ -16,9 +17,11 @@ from irisdesk.ui.window import MainWindow
 _FRAMES, _PATIENCE_SECONDS = 3, 30
 
 
-def check_window() -> None:
-    """Raises IrisDeskError, saying what failed."""
-    application()
+def check_window() -> bool:
+    """Returns whether the window was on a display. Raises IrisDeskError, saying what failed."""
+    if lacks_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    on_display = application().platformName() != "offscreen"
     with TemporaryDirectory() as empty:
         window = MainWindow(Path(empty))
     window.show()
@@ -40,3 +43,4 @@ def check_window() -> None:
         video.close()
         window.close()
         window.deleteLater()
+    return on_display

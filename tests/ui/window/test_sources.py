@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -167,6 +169,14 @@ def test_camera_setup_makes_captures_upright_and_unmirrored(user, scanner, recog
     user.sees(page.confirm)
     assert np.array_equal(page.confirm.analysis.image.pixels, upright)
     assert Feed(lambda: recognizer, user.window).orientation == Orientation(3, mirrored=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_the_self_test_goes_off_screen_where_there_is_no_display(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.setenv(name, "")
+    check_window()
+    assert os.environ["QT_QPA_PLATFORM"] == "offscreen"
 
 
 def test_the_self_test_passes_and_notices_a_dead_video_back_end(monkeypatch):
