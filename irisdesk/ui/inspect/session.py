@@ -1,5 +1,6 @@
 """What the inspector's pages share: the open collection, its ranking, and the image in hand."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -18,6 +19,7 @@ from irisdesk.ui.workers import Job, Lane, Progress, Requests
 
 _BATCH_SECONDS, _BATCH_SIZE = 0.25, 200
 _SAVE_AFTER_MS = 300
+_FREEZE_ABOVE = 1000
 
 
 class Session(QObject):
@@ -39,6 +41,7 @@ class Session(QObject):
         self.review: Review | None = None
         self.finished = False
         """Whether every image has been analyzed, and matched against its own eye."""
+        self._frozen = False
         self.job = Job(self)
         self.job.produced.connect(self._receive)
         self._opening, self._writes = Requests(self), Requests(self, Lane.WRITES)
@@ -166,7 +169,17 @@ class Session(QObject):
     def _receive(self, findings: list[Finding]) -> None:
         self.ranking.put(finding for finding in findings if finding.item.index not in self._corrections)
         self.order = self.ranking.order(self.tag, keep=self.current)
+        if len(self.ranking.findings) > _FREEZE_ABOVE:
+            self._freeze()
         self.findings_changed.emit()
+
+    def _freeze(self) -> None:
+        """Or each full garbage collection would walk every finding, and stall the window."""
+        if not self._frozen:
+            self._frozen = True
+            self.destroyed.connect(lambda: QTimer.singleShot(0, _free_frozen))
+        gc.collect()
+        gc.freeze()
 
     def _saved(self, collection: Collection, finding: Finding) -> None:
         if collection is self.collection:
@@ -186,6 +199,13 @@ class Session(QObject):
     def _fail(self, error: IrisDeskError) -> None:
         self.failed.emit(error)
         self.findings_changed.emit()
+
+
+def _free_frozen() -> None:
+    """A closed inspector's pages refer to each other, and frozen they would hold their eyes for good."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _deliver(findings: Iterable[Finding], progress: Progress) -> None:

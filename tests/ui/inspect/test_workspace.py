@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
@@ -102,6 +104,14 @@ def test_the_keyboard_leads_from_the_grid_to_the_explanation(qtbot, workspace, s
     assert workspace.session.current == workspace.session.order[-1]
     assert workspace.explain.verdict.tone is Tone.GOOD
     assert workspace.explain.code.pictures
+
+
+def test_many_findings_are_kept_out_of_the_garbage_collectors_way(start, folder, monkeypatch):
+    monkeypatch.setattr("irisdesk.ui.inspect.session._FREEZE_ABOVE", 2)
+    findings = start(folder).session.ranking.findings.values()
+    walked = set(map(id, gc.get_objects()))
+    gc.unfreeze()
+    assert findings and not walked & set(map(id, findings))
 
 
 def test_a_cancelled_survey_can_be_continued(workspace, folder, settle):
