@@ -6,18 +6,16 @@ import cv2
 import numpy as np
 
 from irisdesk.domain.eye import STRIP_HEIGHT, Patch, Segmentation, Strip
-from irisdesk.domain.geometry import Boundaries, Ellipse
+from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.template import Template
 from irisdesk.recognition.clutter import grey_levels
-from irisdesk.recognition.sampling import sample, window
+from irisdesk.recognition.sampling import sample
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS
 
 _COARSE_ANGLES, _COARSE_DEPTHS = ANGLES[::8], DEPTHS[4::8]
 _BESIDE_IRIS = np.concatenate([np.linspace(-0.2, 0.4, 16), math.pi - np.linspace(-0.2, 0.4, 16)])
 _HALF_SHARP_POWER = 25.0
 _EDGE_REACH, _EDGE_STEPS = 0.2, 33
-_SPECTRUM_SIZE = 128
-_TAPER = cv2.createHanningWindow((_SPECTRUM_SIZE, _SPECTRUM_SIZE), cv2.CV_32F)
 
 
 def measure_geometry(pixels: np.ndarray, segmentation: Segmentation) -> dict[str, float]:
@@ -80,7 +78,6 @@ def measure_iris(
         "glare": area_share(glare),
         "sharpness": _sharpness(strip, grey),
         "blur": _blur(pixels, segmentation, strip),
-        "pattern": _pattern(pixels, iris),
         "texture": 100 * template.valid_share,
     }
 
@@ -115,16 +112,3 @@ def _blur(pixels: np.ndarray, segmentation: Segmentation, strip: Strip) -> float
         return 0.0
     slope = (profiles[2:] - profiles[:-2]).max(axis=0)[seen] / (4 * reach / (_EDGE_STEPS - 1))
     return float(100 * np.median(rise[seen] / slope) / math.sqrt(math.tau) / iris.r)
-
-
-def _pattern(pixels: np.ndarray, iris: Ellipse) -> float:
-    """How far the strongest frequency stands above its neighbours. A screen or a print makes one stand out."""
-    crop = window(pixels, iris.x, iris.y, 1.8 * iris.r / _SPECTRUM_SIZE, (_SPECTRUM_SIZE,) * 2).pixels
-    grey = cv2.mean(crop)[0]
-    spectrum = cv2.dft((crop.astype(np.float32) - grey) * _TAPER, flags=cv2.DFT_COMPLEX_OUTPUT)
-    size = np.fft.fftshift(cv2.magnitude(spectrum[..., 0], spectrum[..., 1]))
-    around = (81 * cv2.blur(size, (9, 9)) - 9 * cv2.blur(size, (3, 3))) / 72
-    peaks = size / (around + 0.25 * grey + 1)
-    eye_itself = slice(_SPECTRUM_SIZE // 2 - 4, _SPECTRUM_SIZE // 2 + 5)
-    peaks[eye_itself, eye_itself] = 0
-    return float(peaks.max())

@@ -11,7 +11,7 @@ from irisdesk.domain.eye import EyeImage, Patch, Segmentation, Side, Strip
 from irisdesk.domain.geometry import Boundaries, Ellipse
 from irisdesk.domain.quality import Problem
 from irisdesk.domain.template import Template
-from irisdesk.recognition import hough
+from irisdesk.recognition import hough, screens
 from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.encoder import NetworkEncoder
 from irisdesk.recognition.iriscode import IrisCodeEncoder
@@ -93,7 +93,10 @@ class Recognizer:
         if not segmentation.boundaries.nested:
             problem = Problem.BAD_BOUNDARIES if segmentation.confidence >= MIN_CONFIDENCE else Problem.NO_EYE
             return Analysis(image, refuse(problem, values), segmentation, side=side)
-        strip = unwrap(image, segmentation)
+        values["pattern"] = screens.pattern_strength(image.pixels, segmentation.iris)
+        screened = values["pattern"] > screens.NOTICEABLE
+        cleaned = EyeImage(screens.without_pattern(image.pixels, segmentation.iris)) if screened else image
+        strip = unwrap(cleaned, segmentation)
         template = self.encode(strip)
         values |= measure_iris(image.pixels, segmentation, strip, template)
         return Analysis(image, judge(values, image.light), segmentation, strip, template, side)

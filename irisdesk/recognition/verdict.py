@@ -12,7 +12,7 @@ _RECOMMENDED = (
     Measure("texture", "Trusted texture", 0, "%", low=35),
     Measure("sharpness", "Sharpness", 0, low=20),
     Measure("blur", "Blur at the pupil's edge", 0, "% of radius", high=3),
-    Measure("pattern", "Regular pattern", 0, high=8),
+    Measure("pattern", "Regular pattern", 0, high=5),
     Measure("iris_radius", "Iris radius", 0, "px", low=80),
     Measure("iris_sclera_contrast", "Iris–sclera contrast", 0, low=5),
     Measure("iris_pupil_contrast", "Iris–pupil contrast", 0, low=30),
@@ -38,12 +38,13 @@ class _Rule:
 
 
 _REFUSALS = (
-    _Rule(Problem.CLOSED, "opening", low=16),
     _Rule(Problem.NO_EYE, "fit", low=100 * MIN_CONFIDENCE),
+    _Rule(Problem.NO_EYE, "in_frame", low=25),
+    _Rule(Problem.CLOSED, "opening", low=16),
     _Rule(Problem.TOO_SMALL, "iris_radius", low=28),
     _Rule(Problem.BAD_BOUNDARIES, "dilation", low=8, high=85),
     _Rule(Problem.BLURRED, "blur", high=5.5),
-    _Rule(Problem.PATTERNED, "pattern", high=24),
+    _Rule(Problem.PATTERNED, "pattern", high=8),
     _Rule(Problem.NO_TEXTURE, "texture", low=25),
 )
 # In visible light, reflections and noise pass for texture on a small iris, so more of it is asked for.
@@ -59,7 +60,7 @@ _WARNINGS = (
     _Rule(Problem.OCCLUDED, "opening", low=55),
     _Rule(Problem.GLARE, "glare", high=8),
     _Rule(Problem.BLURRED, "blur", high=3),
-    _Rule(Problem.PATTERNED, "pattern", high=8),
+    _Rule(Problem.PATTERNED, "pattern", high=5),
     _Rule(Problem.OCCLUDED, "usable_area", low=45),
     _Rule(Problem.BAD_BOUNDARIES, "fit", low=92),
     _Rule(Problem.NO_TEXTURE, "texture", low=35),
@@ -100,4 +101,5 @@ def _first_broken(rules: tuple[_Rule, ...], measures: dict[str, Measure]) -> tup
 
 
 def _score(values: dict[str, float]) -> float:
-    return 100 * (values["texture"] / 100) ** 0.5 * (values["fit"] / 100) ** 4
+    focus = 1 / (1 + (values["blur"] / 6) ** 2)
+    return 100 * (values["texture"] / 100) ** 0.5 * (values["fit"] / 100) ** 4 * focus

@@ -82,5 +82,6 @@ SPOILERS: dict[str, Spoiler] = {
     "fine screen": partial(_screen, period=5, depth=0.15),
     "coarse screen": partial(_screen, period=12, depth=0.15),
     "faint screen": partial(_screen, period=8, depth=0.04),
+    "very faint screen": partial(_screen, period=11, depth=0.02),
     "glare": _glare,
 }

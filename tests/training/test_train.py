@@ -33,7 +33,7 @@ from irisdesk.training.sets import training_rows
 @pytest.fixture(scope="module")
 def manifest(tmp_path_factory):
     folder, rows = tmp_path_factory.mktemp("eyes"), []
-    for identity in range(28):
+    for identity in range(40):
         for shot in (2 * identity, 2 * identity + 1):
             eye = draw_eye(identity, shot, size=(400, 300))
             (folder / f"{shot}.png").write_bytes(encode_png(eye.image.pixels))
