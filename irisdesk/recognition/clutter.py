@@ -36,7 +36,9 @@ def find_clutter(pixels: np.ndarray, boundaries: Boundaries, mask: Patch) -> Pat
     count, labels = cv2.connectedComponents(dark)
     reaches_lid = np.bincount(labels[visible == 0], minlength=count) > 0
     reaches_lid[0] = False
-    return replace(mask, pixels=(glare | reaches_lid.take(labels)) * visible * np.uint8(255))
+    return replace(
+        mask, pixels=((glare > 0) | reaches_lid[np.asarray(labels, np.intp)]) * visible * np.uint8(255)
+    )
 
 
 def grey_levels(greys: np.ndarray, shares: tuple[float, ...]) -> list[int]:

@@ -148,7 +148,9 @@ def _vote(edges: np.ndarray, radii: np.ndarray) -> np.ndarray:
     from skimage.transform import hough_circle
 
     # Real outlines are not quite round, so neighbouring centres pool their votes.
-    return np.stack([cv2.GaussianBlur(votes, (3, 3), 0) for votes in np.float32(hough_circle(edges, radii))])
+    return np.stack(
+        [cv2.GaussianBlur(votes, (3, 3), 0) for votes in hough_circle(edges, radii).astype(np.float32)]
+    )
 
 
 def _peaks(votes: np.ndarray, radii: np.ndarray) -> np.ndarray:
@@ -178,7 +180,7 @@ def _ranked(
     shown = _patch(edges.astype(np.uint8) * 255, step)
     best = votes.max(axis=0)
     accumulator = _patch((255 * best / max(best.max(), 1e-6)).astype(np.uint8), step)
-    placed = (Ellipse.circle(*(shown.to_image @ (c.x, c.y, 1)).tolist(), c.r * step) for c in found)
+    placed = (Ellipse.circle(shown.left + step * c.x, shown.top + step * c.y, step * c.r) for c in found)
     return CircleSearch(shown, accumulator, tuple(placed))
 
 

@@ -43,7 +43,7 @@ def measure_iris(
     points = segmentation.boundaries.sheet(_COARSE_ANGLES, _COARSE_DEPTHS)
     areas = pupil.r + _COARSE_DEPTHS * (iris.r - pupil.r)
     height, width = pixels.shape
-    in_frame = ((points >= 0) & (points < (width, height))).all(axis=2)
+    in_frame = cv2.inRange(points, (0, 0), (width - 1, height - 1)) > 0
     between_lids = sample(segmentation.mask, points) > 127
 
     def area_share(flags: np.ndarray) -> float:

@@ -35,11 +35,8 @@ def window(pixels: np.ndarray, x: float, y: float, step: float, size: tuple[int,
 
 def sample(patch: Patch, points: np.ndarray, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
     """A patch's values at a grid of image points, shaped rows×columns×2."""
-    origin = np.array([patch.left, patch.top], np.float32)
-    grid = cv2.subtract(points.astype(np.float32, copy=False), (*origin.tolist(), 0, 0)) * np.float32(
-        1 / patch.step
-    )
-    return cv2.remap(patch.pixels, grid, None, cv2.INTER_LINEAR, borderMode=border)  # type: ignore[call-overload]
+    grid = cv2.transform(points.astype(np.float32, copy=False), patch.from_image)
+    return cv2.remap(patch.pixels, grid, None, cv2.INTER_LINEAR, borderMode=border)
 
 
 def standardize(pixels: np.ndarray) -> np.ndarray:

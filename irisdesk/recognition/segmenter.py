@@ -48,8 +48,8 @@ class _View:
         logits = self.logits[name]
         count, labels, stats, centres = cv2.connectedComponentsWithStats((logits > 0).view(np.uint8))
         evidence = np.bincount(labels.ravel(), np.minimum(logits, 4).ravel())
-        radii = np.sqrt(stats[:, cv2.CC_STAT_AREA] / math.pi)
-        return [(evidence[i], Ellipse.circle(*centres[i].tolist(), float(radii[i]))) for i in range(1, count)]
+        circles = np.column_stack([centres, np.sqrt(stats[:, cv2.CC_STAT_AREA] / math.pi)]).tolist()
+        return [(evidence[i], Ellipse.circle(*circles[i])) for i in range(1, count)]
 
     def to_image(self, ellipse: Ellipse) -> Ellipse:
         return ellipse.transformed(self._to_image)
@@ -62,7 +62,7 @@ class _View:
         points = _outline(self.logits[name], max(discs, key=lambda disc: disc[0])[1])
         points = points @ self._to_image[:, :2] + self._to_image[:, 2]
         ellipse = fit_ellipse(points, _STIFFNESS)
-        return ellipse and (ellipse, mean_distance(ellipse, points))
+        return (ellipse, mean_distance(ellipse, points)) if ellipse else None
 
     def certainty(self, name: str) -> float:
         """1 for a crisp blob, and less the more of it the network is unsure of."""
@@ -159,7 +159,7 @@ def _outline(logits: np.ndarray, disc: Ellipse) -> np.ndarray:
     """Where rays from a blob's centre first leave it, to a fraction of a pixel."""
     centre = np.array([disc.x, disc.y], np.float32)
     rays = centre + _RAY_DIRECTIONS[:, None] * (disc.r * _RAY_REACHES)[:, None]
-    values = cv2.remap(logits, rays, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    values = cv2.remap(logits, rays, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     leaving = (values[:, :-1] > 0) & (values[:, 1:] <= 0)
     ray = np.flatnonzero(leaving.any(axis=1))
     last = leaving[ray].argmax(axis=1)

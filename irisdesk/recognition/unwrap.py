@@ -24,7 +24,7 @@ def unwrap_along(pixels: np.ndarray, segmentation: Segmentation, points: np.ndar
     iris = segmentation.iris
     source = reduce(pixels, iris.x, iris.y, 1.2 * max(iris.rx, iris.ry), iris.r / _FINEST_RADIUS)
     height, width = pixels.shape
-    in_frame = cv2.inRange(points, (0, 0), (width - 1, height - 1)) > 0  # type: ignore[call-overload]
+    in_frame = cv2.inRange(points, (0, 0), (width - 1, height - 1)) > 0
     between_lids = sample(segmentation.mask, points)[_MASK_ROWS] > 127
     clear = sample(segmentation.clutter, points) <= 127
     return Strip(sample(source, points, cv2.BORDER_REPLICATE), in_frame & between_lids & clear)

@@ -77,10 +77,9 @@ def judge(values: dict[str, float], light: Light) -> Quality:
         # Missing texture is a symptom, so name its cause where one shows.
         problem, cause = warning if warning and refusal[0] is Problem.NO_TEXTURE else refusal
         return Quality(Level.UNREADABLE, 0.0, problem, cause, tuple(measures.values()))
-    problem, cause = warning or (None, None)
-    return Quality(
-        Level.USABLE if warning else Level.GOOD, _score(values), problem, cause, tuple(measures.values())
-    )
+    if warning:
+        return Quality(Level.USABLE, _score(values), *warning, tuple(measures.values()))
+    return Quality(Level.GOOD, _score(values), measures=tuple(measures.values()))
 
 
 def refuse(problem: Problem, values: dict[str, float] | None = None) -> Quality:

@@ -79,7 +79,7 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
 def _centre_trust(network: Encoder, eyes: list[Eye], rng: np.random.Generator) -> None:
     """A soft weight's scale is arbitrary, so put the line between yes and no where it drops the worst cells."""
     planes, usable = _prepare_all([draw_strip(eyes[i][0], rng) for i in rng.permutation(len(eyes))[:128]])
-    network.trust -= forward(network, planes)[:, -1][torch.from_numpy(usable)].quantile(_DISTRUSTED_SHARE)
+    network.trust.sub_(forward(network, planes)[:, -1][torch.from_numpy(usable)].quantile(_DISTRUSTED_SHARE))
 
 
 def _prepare_all(strips: list[Strip]) -> tuple[np.ndarray, np.ndarray]:

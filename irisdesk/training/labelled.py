@@ -22,7 +22,7 @@ def load_labelled(row: ManifestRow) -> LabelledEye | None:
     """None for a row with neither boundaries nor a mask that shows them."""
     mask = read_listed(row.mask).pixels if row.mask else None
     boundaries = row.boundaries or (None if mask is None else boundaries_of_mask(mask))
-    return boundaries and LabelledEye(read_listed(row.path).pixels, boundaries, mask)
+    return LabelledEye(read_listed(row.path).pixels, boundaries, mask) if boundaries else None
 
 
 def boundaries_of_mask(mask: np.ndarray) -> Boundaries | None:

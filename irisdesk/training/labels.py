@@ -32,7 +32,7 @@ def label_with_model(manifest: Path, out: Path, models: Path | None, job: Job) -
     for row in rows:
         eyes[row.iris_id].append(row)
     (out / "masks").mkdir(parents=True, exist_ok=True)
-    labelled = []
+    labelled: list[ManifestRow] = []
     for done, eye in enumerate(eyes.values(), 1):
         analyses = [recognizer.analyze(read_listed(row.path)) for row in eye]
         for row, analysis, confirmed in zip(eye, analyses, _confirmed(analyses, recognizer), strict=True):

@@ -109,6 +109,6 @@ def _vary(wide: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         )
     middle = (wide.shape[1] / 2, wide.shape[0] / 2)
     affine = cv2.getRotationMatrix2D(middle, rng.normal(0, 6), math.exp(rng.normal(0, 0.04)))
-    affine[:, 2] += rng.normal(0, (2.5, 1.2)) - _MARGIN
+    affine[:, 2] = affine[:, 2] + rng.normal(0, (2.5, 1.2)) - _MARGIN
     posed = cv2.warpAffine(wide, affine, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
     return standardize(photograph(posed.astype(np.float32), rng))
