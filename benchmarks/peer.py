@@ -135,6 +135,7 @@ def _distances(
         differing = compared / 2 - _half_products(np.roll(probe_signs, shift, axis=1), signs)
         total = compared.sum(axis=0)
         halves = (_normalized(differing, compared) * compared).sum(axis=0) / np.maximum(total, 1)
+        halves = np.where(compared[1] > 0, halves, _STRANGER_MEAN)  # as it does when its first half is empty
         distance = (_normalized(differing.sum(axis=0), total) + halves) / 2
         best = np.minimum(best, np.where(total > 0, distance, 1))
     return best

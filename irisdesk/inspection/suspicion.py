@@ -17,13 +17,13 @@ class Sign(StrEnum):
     HOUGH_DIFFERS = "Hough disagrees"
 
 
-BIAS = -8.5
+BIAS = -12.5
 WEIGHTS = {
-    Sign.LOW_QUALITY: 5.3,
-    Sign.LITTLE_CODE: 3.2,
-    Sign.LOOSE_FIT: 4.2,
-    Sign.UNSURE: 1.6,
-    Sign.HOUGH_DIFFERS: 0.8,
+    Sign.LOW_QUALITY: 6.0,
+    Sign.LITTLE_CODE: 5.5,
+    Sign.LOOSE_FIT: 4.4,
+    Sign.UNSURE: 4.6,
+    Sign.HOUGH_DIFFERS: 2.8,
 }
 HOUGH_AGREES_WITHIN = 0.15
 """In iris radii."""
