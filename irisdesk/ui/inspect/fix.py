@@ -69,13 +69,16 @@ class FixPage(ReviewPage):
         self._show_mark()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        not_opened = self.session.finding and not self.session.finding.opened
+        if event.key() == Qt.Key.Key_U and not_opened:
+            self.session.step(1)
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif event.isAutoRepeat():
             return
         elif self.session.review and self.session.review.mark is not Mark.UNUSABLE:
             self._approve()
-        elif self.session.review or (self.session.finding and not self.session.finding.opened):
+        elif self.session.review or not_opened:
             self.session.step(1)
 
     def _edited(self, boundaries: Boundaries, mask: Patch | None) -> None:

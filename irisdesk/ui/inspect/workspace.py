@@ -60,6 +60,7 @@ class InspectWorkspace(QWidget):
         self.setFocusProxy(self.tabs)
 
         self.tabs.currentChanged.connect(self._show_page)
+        self.export.menu().aboutToHide.connect(self._focus_page)
         session.collection_changed.connect(self._opened)
         session.findings_changed.connect(self._show_place)
         session.current_changed.connect(self._show_place)
@@ -177,6 +178,9 @@ class InspectWorkspace(QWidget):
 
     def _turn_to(self, place: int) -> None:
         self.tabs.setCurrentIndex(place)
+        self._focus_page()
+
+    def _focus_page(self) -> None:
         (self.stack.currentWidget() or self).setFocus()
 
     def _show_page(self) -> None:

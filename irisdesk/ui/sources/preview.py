@@ -23,9 +23,14 @@ if TYPE_CHECKING:
 
 
 class Preview(EyeView):
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: Feed, takes_files: bool = True) -> None:
         super().__init__()
         self._feed = feed
+        self._without_camera = (
+            tr("Choose a source below, or use an image file.")
+            if takes_files
+            else tr("Choose a camera or a video below.")
+        )
         self.setAccessibleName(tr("Live picture"))
         feed.changed.connect(self.clear)
 
@@ -66,7 +71,7 @@ class Preview(EyeView):
         if trouble:
             return "camera-off-outline", trouble.title, trouble.advice
         if choice.kind is Kind.FILES:
-            return "image-plus", tr("No camera is chosen"), tr("Choose a source below, or use an image file.")
+            return "image-plus", tr("No camera is chosen"), self._without_camera
         if choice.kind is Kind.FOLDER:
             return "folder-eye-outline", tr("Waiting for the scanner"), choice.address
         return "camera-outline", tr("Waiting for the picture…"), choice.name
@@ -81,7 +86,7 @@ class LiveView(QWidget):
     def __init__(self, recognizer: Callable[[], "Recognizer"]) -> None:
         super().__init__()
         self.feed = Feed(recognizer, self, remember=False)
-        self.preview = Preview(self.feed)
+        self.preview = Preview(self.feed, takes_files=False)
         self.feed.seen.connect(self.preview.show_eyes)
         self.setLayout(column(self.preview, SourcePicker(self.feed)))
 

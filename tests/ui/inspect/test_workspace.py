@@ -171,6 +171,21 @@ def test_a_file_that_cannot_be_opened_shows_why_and_no_other_eye(workspace, look
     assert not page.strip.pictures
 
 
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_U])
+def test_the_keys_that_mark_move_past_a_file_that_cannot_be_opened(qtbot, workspace, look_at, key):
+    look_at(workspace.fix, EMPTY)
+    press(qtbot, workspace, key)
+    assert workspace.session.current != EMPTY
+
+
+def test_the_keys_go_back_to_the_editor_after_the_export_menu(workspace, look_at):
+    page = look_at(workspace.fix, 0)
+    workspace.export.setFocus()
+    workspace.export.menu().popup(QPoint())
+    workspace.export.menu().close()
+    assert workspace.focusWidget() is page.editor.canvas
+
+
 def test_the_match_follows_an_edit_and_undo_takes_the_mark_back(qtbot, workspace, look_at, settle):
     page = look_at(workspace.fix, 0)
     good = page.match.detail.text()
