@@ -18,7 +18,12 @@ def find_clutter(pixels: np.ndarray, boundaries: Boundaries, mask: Patch) -> Pat
     x, y = mask.to_image @ ((width - 1) / 2, (height - 1) / 2, 1)
     grey = window(pixels, x, y, mask.step, (width, height)).pixels
     visible = (mask.pixels > 127).view(np.uint8)
+    on_grid = boundaries.transformed(mask.from_image)
+    columns, rows = np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)[:, None]
+    past_pupil = (on_grid.pupil.reach(columns, rows) - 1) * on_grid.pupil.r
+    # A painted mask may reach over the pupil and the sclera, whose greys are not the iris's.
     core = cv2.erode(visible, _NEIGHBOURS, iterations=2).view(bool)
+    core &= (past_pupil > 0) & (on_grid.iris.reach(columns, rows) < 1)
     if not core.any():
         return replace(mask, pixels=np.zeros_like(visible))
     low, middle, high = grey_levels(grey[core], (0.25, 0.5, 0.75))
@@ -28,11 +33,7 @@ def find_clutter(pixels: np.ndarray, boundaries: Boundaries, mask: Patch) -> Pat
 
     # Crypts are dark too, so only dark streaks that reach a lid count as lashes.
     dark = (grey < min(middle - 2 * spread, 0.7 * middle)).view(np.uint8)
-    pupil = boundaries.pupil.transformed(mask.from_image)
-    dark[
-        pupil.reach(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)[:, None])
-        < 1 + 3 / pupil.r
-    ] = 0
+    dark[past_pupil < 3] = 0
     count, labels = cv2.connectedComponents(dark)
     reaches_lid = np.bincount(labels[visible == 0], minlength=count) > 0
     reaches_lid[0] = False

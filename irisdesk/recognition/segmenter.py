@@ -95,8 +95,7 @@ class NetworkSegmenter:
         self, pixels: np.ndarray, boundaries: Boundaries, mask: Patch | None = None
     ) -> Segmentation:
         """The segmentation for boundaries that come from elsewhere, with their own mask if they have one."""
-        view = self._view_of(pixels, boundaries.iris)
-        mask = mask or view.map("visible")
+        mask = mask or self._view_of(pixels, boundaries.iris).map("visible")
         return Segmentation(boundaries, mask, find_clutter(pixels, boundaries, mask))
 
     def maps(self, pixels: np.ndarray, iris: Ellipse | None) -> dict[str, Patch]:

@@ -7,7 +7,7 @@ import pytest
 
 from irisdesk.domain.bundled import MODELS
 from irisdesk.domain.errors import BadInputError, ModelError
-from irisdesk.domain.eye import EyeImage, Side
+from irisdesk.domain.eye import EyeImage, Patch, Side
 from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.quality import Level, Problem
 from irisdesk.formats.images import read_image
@@ -130,6 +130,15 @@ def test_drawn_boundaries_are_followed_and_checked(recognizer):
     assert recognizer.reanalyze(eye.image, swapped).quality.problem is Problem.BAD_BOUNDARIES
     outside = Boundaries(*(e.moved(5000, 0) for e in (eye.boundaries.pupil, eye.boundaries.iris)))
     assert not recognizer.reanalyze(eye.image, outside).readable
+
+
+def test_a_mask_painted_past_the_outlines_still_hides_glare(recognizer):
+    eye = posed(opening=1.3)
+    pixels, iris = eye.image.pixels.copy(), eye.boundaries.iris
+    cv2.circle(pixels, (round(iris.x + 0.7 * iris.r), round(iris.y)), 10, 200, -1)
+    painted = Patch(np.full_like(pixels, 255))
+    strip = recognizer.reanalyze(EyeImage(pixels), eye.boundaries, painted).strip
+    assert not strip.mask[32, 0] and strip.mask[32, 256]
 
 
 def test_threads_give_the_same_templates(recognizer):
