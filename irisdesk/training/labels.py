@@ -12,7 +12,7 @@ from irisdesk.domain.eye import Segmentation
 from irisdesk.domain.job import Job
 from irisdesk.formats.files import write_bytes
 from irisdesk.formats.images import encode_png
-from irisdesk.formats.manifest import write_manifest
+from irisdesk.formats.manifest import ManifestRow, write_manifest
 from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.training.sets import read_listed, training_rows
