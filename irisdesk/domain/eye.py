@@ -83,7 +83,8 @@ class Segmentation:
         left, top, width, height = cv2.boundingRect(mask)
         x = np.arange(left, left + width, dtype=np.float32)
         y = np.arange(top, top + height, dtype=np.float32)[:, None]
-        mask[top : top + height, left : left + width] *= (self.iris.reach(x, y) <= 1) & (self.pupil.reach(x, y) >= 1)
+        ring = (self.iris.reach(x, y) <= 1) & (self.pupil.reach(x, y) >= 1)
+        mask[top : top + height, left : left + width] *= ring
         return mask
 
 
