@@ -44,13 +44,16 @@ def test_a_file_dropped_over_a_capture_or_an_answer_takes_its_place(user, page):
     assert answer(page) == "No match"
 
 
-def test_both_eyes_make_one_search(user, page, station):
+def test_both_eyes_make_one_search(user, page, station, monkeypatch):
+    search, release = station.identify, threading.Event()
+    monkeypatch.setattr(station, "identify", lambda eyes: release.wait(60) and search(eyes))
     user.drop(page, user.picture(9))
     user.press("A")
     user.drop(page, user.picture(9, shot=2))
     assert "same eye twice" in page.capture.notice.title.text()
     user.drop(page, user.picture(2))
-    user.press("Return", "Return")
+    user.press("Return", "Return")  # the second comes while the search is still running
+    release.set()
     user.settle()
     assert answer(page).startswith("Match")
     assert searches(station) == 1
