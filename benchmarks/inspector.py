@@ -144,8 +144,6 @@ def logistic_fit(values: np.ndarray, fails: np.ndarray) -> np.ndarray:
 
 def measure_scale(data: Path, count: int = 10_000) -> None:
     """The grid scrolls all the while. A stall is how late a 10 ms timer ticks."""
-    import resource  # not on Windows, where the other measurements still run
-
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -189,7 +187,9 @@ def measure_scale(data: Path, count: int = 10_000) -> None:
     print(f"First result after {first[0] - started:.2f} s")
     print(f"All {len(session.order):,} after {ticks[-1] - started:.0f} s")
     print(f"Stalls: 99th percentile {np.percentile(stalls, 99):.0f} ms, longest {stalls.max():.0f} ms")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    # Not getrusage, whose peak for a child starts at its parent's.
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    print(f"Peak memory: {int(peak) / 1000:.0f} MB")
 
 
 def main() -> None:
