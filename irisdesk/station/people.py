@@ -6,7 +6,7 @@ from irisdesk.domain.errors import BadInputError, NotFoundError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.domain.oversight import Action, ReviewKind, Role
-from irisdesk.domain.people import Capture, Person, PersonDetail, name_key
+from irisdesk.domain.people import Capture, Eye, Person, PersonDetail, name_key
 from irisdesk.gallery import captures, erasure, people, reviews
 from irisdesk.gallery.store import Database
 from irisdesk.station.backups import finish_erasures
@@ -56,6 +56,11 @@ class People:
                 f"Several people have the ID {person.id}. Resolve that in the review queue first."
             )
         return person
+
+    def eyes(self, person: Person) -> frozenset[Eye]:
+        """Which eyes are on record. An operator may ask, to know which to capture."""
+        with self._desk.read() as db:
+            return frozenset(capture.eye for capture in captures.of_person(db, person.uuid).values())
 
     def detail(self, person: Person) -> PersonDetail:
         with self._desk.read(Role.SUPERVISOR) as db:

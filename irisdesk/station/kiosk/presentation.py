@@ -6,6 +6,7 @@ from typing import Self
 
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.eye import Side
+from irisdesk.domain.people import Eye
 from irisdesk.domain.quality import Problem
 
 GONE_SECONDS = 1.5
@@ -17,17 +18,24 @@ class Presentation:
     confirmed: tuple[Analysis, ...] = ()
     waiting: tuple[Analysis, ...] = ()
     """Captures that the operator has yet to confirm."""
+    on_record: frozenset[Eye] = frozenset()
+    """The eyes of the person whom they claim to be."""
+
+    @property
+    def only_side(self) -> Side:
+        """Known where just a left or just a right eye could match."""
+        return next(iter(self.on_record)).side if len(self.on_record) == 1 else Side.UNKNOWN
 
     @property
     def wanted_side(self) -> Side:
         if not self.confirmed:
-            return Side.UNKNOWN
+            return self.only_side
         return Side.LEFT if self.confirmed[0].side is Side.RIGHT else Side.RIGHT
 
     @property
     def may_add_eye(self) -> bool:
         """Whether another eye can be captured after the one that waits."""
-        return len(self.confirmed) + len(self.waiting) < 2
+        return len(self.confirmed) + len(self.waiting) < 2 and self.only_side is Side.UNKNOWN
 
     def offered(self, eyes: Sequence[Analysis]) -> Self:
         """An eye that is confirmed already is left out, and so is an unreadable one beside a readable one."""

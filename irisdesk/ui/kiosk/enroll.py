@@ -21,7 +21,7 @@ from irisdesk.ui.kiosk.forms import ConsentScreen, DetailsScreen, ExceptionDialo
 from irisdesk.ui.kiosk.page import KioskPage
 from irisdesk.ui.kiosk.review import ReviewScreen
 from irisdesk.ui.kiosk.stepper import Stepper
-from irisdesk.ui.kiosk.words import eye_name, person_name
+from irisdesk.ui.kiosk.words import SIDE_HINTS, eye_name, person_name
 from irisdesk.ui.screen import KeyButton
 from irisdesk.ui.sounds import Sound
 from irisdesk.ui.sources.feed import Feed, Picture
@@ -30,10 +30,6 @@ from irisdesk.ui.theme import Tone
 from irisdesk.ui.widgets import Banner
 from irisdesk.ui.workers import Done, Lane, Requests
 
-_HINTS = {
-    Side.LEFT: tr("The person's own left: on your right as you face them."),
-    Side.RIGHT: tr("The person's own right: on your left as you face them."),
-}
 _LOOKS_LIKE = {
     Side.LEFT: tr("This looks like their left eye"),
     Side.RIGHT: tr("This looks like their right eye"),
@@ -192,7 +188,7 @@ class EnrollPage(KioskPage):
     def _begin_capture(self, session: EnrollmentSession, side: Side) -> None:
         second, attempt = session.second_sample_of is side, session.eyes[side].poor_attempts + 1
         title = tr("{eye}, second sample").format(eye=eye_name(side)) if second else eye_name(side)
-        self.capture.begin(side, title, _HINTS[side], tr("Attempt {number}").format(number=attempt))
+        self.capture.begin(side, title, SIDE_HINTS[side], tr("Attempt {number}").format(number=attempt))
         self.exception.setVisible(not second and not session.replaces)
         self.one_sample.setVisible(second)
         self.redo_left.setVisible(session.may_redo_left)

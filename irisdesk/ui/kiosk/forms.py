@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QPlainTextEdit, QRadioButton, QWidget
 
+from irisdesk.domain.people import Eye
 from irisdesk.station.station import Station
 from irisdesk.station.validation import clean_name
 from irisdesk.ui.dialogs import Dialog
@@ -141,8 +142,8 @@ class ExceptionDialog(Dialog):
 
 
 class ClaimScreen(Screen):
-    claimed = Signal(str)
-    """The ID of someone who is enrolled."""
+    claimed = Signal(str, object)
+    """The ID of someone who is enrolled, and their eyes on record."""
 
     def __init__(self, station: Station) -> None:
         super().__init__()
@@ -161,8 +162,13 @@ class ClaimScreen(Screen):
         self.problem.clear()
 
     def _check(self) -> None:
-        id = self.id.text()
-        self._requests.run(lambda: self._station.people.get(id).id, self.claimed.emit, self._refused)
+        id, people = self.id.text(), self._station.people
+
+        def look_up() -> tuple[str, frozenset[Eye]]:
+            person = people.get(id)
+            return person.id, people.eyes(person)
+
+        self._requests.run(look_up, lambda claim: self.claimed.emit(*claim), self._refused)
 
     def _refused(self, error: Exception) -> None:
         self.problem.fail(error)

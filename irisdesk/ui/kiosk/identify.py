@@ -9,11 +9,14 @@ from PySide6.QtGui import QHideEvent
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.decision import Decision, Outcome
 from irisdesk.domain.errors import IrisDeskError
+from irisdesk.domain.eye import Side
+from irisdesk.domain.people import Eye
 from irisdesk.station.kiosk.presentation import Presentation
 from irisdesk.station.station import Station
 from irisdesk.ui.kiosk.answer import AnswerScreen
 from irisdesk.ui.kiosk.forms import ClaimScreen
 from irisdesk.ui.kiosk.page import KioskPage
+from irisdesk.ui.kiosk.words import SIDE_HINTS, eye_name
 from irisdesk.ui.screen import KeyButton
 from irisdesk.ui.sounds import Sound
 from irisdesk.ui.sources.feed import Feed, Picture
@@ -82,15 +85,15 @@ class IdentifyPage(KioskPage):
         self.reset(after_departure=self._hands_free and self._compared)
 
     def _retry(self) -> None:
-        id = self._claimed_id
+        id, on_record = self._claimed_id, self.presentation.on_record
         self.reset()
         if id:
-            self._claimed(id)
+            self._claimed(id, on_record)
 
-    def _claimed(self, id: str) -> None:
+    def _claimed(self, id: str, on_record: frozenset[Eye]) -> None:
         self._claimed_id = id
         self._name_subject(tr("Claims to be {id}").format(id=id))
-        self._show(self.presentation)
+        self._show(replace(self.presentation, on_record=on_record))
 
     def _offer(self, picture: Picture) -> None:
         before = self.presentation
@@ -131,12 +134,7 @@ class IdentifyPage(KioskPage):
             self.both.setVisible(presentation.may_add_eye)
             self.screens.turn_to(self.confirm)
         else:
-            title = tr("The other eye") if second else tr("Either eye")
-            hint = (
-                tr("Two eyes miss less often than one.")
-                if second
-                else tr("Ask the person to look into the camera.")
-            )
+            title, hint = _ask_for_eye(presentation)
             self.capture.begin(presentation.wanted_side, title, hint, after_departure=after_departure)
             self.one.setVisible(second)
             self.screens.turn_to(self.capture)
@@ -156,7 +154,7 @@ class IdentifyPage(KioskPage):
 
     def _answer(self, decision: Decision, probe: Analysis) -> None:
         self.confirm.clear()
-        self.presentation = Presentation(self.presentation.same_eye)
+        self.presentation = replace(self.presentation, confirmed=(), waiting=())
         self.answer.set(decision, probe, self._claimed_id)
         self.screens.turn_to(self.answer)
         self._compared = decision.outcome is not Outcome.UNREADABLE
@@ -172,3 +170,14 @@ class IdentifyPage(KioskPage):
     @property
     def _banner(self) -> Banner:
         return self.confirm.verdict if self.screens.currentWidget() is self.confirm else self.capture.notice
+
+
+def _ask_for_eye(presentation: Presentation) -> tuple[str, str]:
+    """A title and a hint."""
+    if presentation.confirmed:
+        return tr("The other eye"), tr("Two eyes miss less often than one.")
+    if (side := presentation.only_side) is not Side.UNKNOWN:
+        return eye_name(side), f"{tr('Only this eye is on record.')} {SIDE_HINTS[side]}"
+    if len(presentation.on_record) == 1:
+        return tr("The enrolled eye"), tr("One eye is on record, without its side. If unsure, capture both.")
+    return tr("Either eye"), tr("Ask the person to look into the camera.")

@@ -1,8 +1,12 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
+from irisdesk.domain.enrollment import Sample
+from irisdesk.domain.eye import Side
 from irisdesk.domain.oversight import Action, AuditFilter
+from irisdesk.synthetic.eye import draw_eye
 from irisdesk.ui.kiosk import identify
 from irisdesk.ui.sounds import Sound
 
@@ -72,6 +76,34 @@ def test_verify_asks_for_an_enrolled_id_first(user):
         user.give(page, identity)
         assert answer(page).startswith(expected)
         user.press("Return")
+
+
+@pytest.mark.parametrize(
+    ("side", "asked"),
+    [(Side.LEFT, "Left eye"), (Side.RIGHT, "Right eye"), (Side.UNKNOWN, "The enrolled eye")],
+)
+def test_verify_asks_for_the_only_eye_on_record(user, station, recognizer, ana, side, asked):
+    sample = Sample(recognizer.analyze(draw_eye(3).image), side)
+    assert station.enrollment.enroll(replace(ana, id="002", samples=[sample])).ok
+    user.press("F4")
+    page = user.desk.pages["verify"]
+    user.type("002")
+    user.press("Return")
+    user.sees(page.capture)
+    assert page.capture.title.text() == asked
+    user.drop(page, user.picture(9))
+    assert page.both.isVisible() == (side is Side.UNKNOWN)
+    user.press("Return")
+    user.sees(page.answer)
+    user.press("R")
+    assert page.capture.title.text() == asked
+    user.give(page, 3)
+    assert answer(page).startswith("Verified")
+    user.press("Return")
+    user.type("001")
+    user.press("Return")
+    user.sees(page.capture)
+    assert page.capture.title.text() == "Either eye"
 
 
 def test_a_late_answer_is_not_shown_for_the_next_person(user, page, station, monkeypatch):
