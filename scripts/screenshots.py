@@ -234,6 +234,7 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
     window.lock()
     yield "locked"
     window.preferences.themes["light" if theme.is_dark() else "dark"].trigger()
+    wait(window.updatesEnabled)
     yield "other-theme"
 
 

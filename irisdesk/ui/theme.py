@@ -1,13 +1,16 @@
 """One calm design in light and dark: colours, type and icons. resources/style.qss holds the rules."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from string import Template
 
 import qtawesome
-from PySide6.QtCore import Qt
+import shiboken6
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -15,6 +18,8 @@ from irisdesk.domain.bundled import RESOURCES
 
 GAP, MARGIN = 12, 20
 """Pixels between controls, and around a page or inside a card."""
+_POLISHED = Qt.WidgetAttribute.WA_WState_Polished
+_WIDGETS_AT_ONCE, _PAUSE_MS = 200, 5
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ class Tone(StrEnum):
 
 
 _current = LIGHT
+_steps: Iterator[None] = iter(())
+"""What is left to do of a change of theme."""
 
 
 def color(token: str) -> QColor:
@@ -103,17 +110,66 @@ def set_style(widget: QWidget, name: str, value: str) -> None:
 
 
 def apply(dark: bool | None = None) -> None:
-    """Style the whole application. None follows the desktop."""
-    global _current
+    """Style the whole application. None follows the desktop. A change takes a few turns of the event loop."""
+    global _current, _steps
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if dark is None:
         dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    list(_steps)  # a change that is under way ends first
     if app.styleSheet() and dark == is_dark():
         return
     _current = DARK if dark else LIGHT
-    _prepare(app)
+    if app.styleSheet():
+        _steps = _restyle(app)
+        _take_step(_steps)
+    else:
+        _prepare(app)
+        _dress(app)
+
+
+def _take_step(steps: Iterator[None]) -> None:
+    for _ in islice(steps, 1):
+        QTimer.singleShot(_PAUSE_MS, lambda: _take_step(steps))
+
+
+def _restyle(app: QApplication) -> Iterator[None]:
+    """Left to itself, Qt restyles every widget in one go, and most are hidden. Those are done here, in turns.
+
+    Input is handled at each yield. The windows keep their old picture until the end.
+    """
+    windows = [each for each in app.topLevelWidgets() if each.isVisible()]
+    hidden = [each for each in app.allWidgets() if each.testAttribute(_POLISHED) and not each.isVisible()]
+    for window in windows:
+        window.setUpdatesEnabled(False)
+    yield from _in_turns(hidden, _unpolish)
     app.setStyleSheet("")  # swapping one sheet for another styles each widget once for each of its ancestors
+    yield
+    _dress(app)
+    yield from _in_turns(hidden, _polish)
+    for window in filter(shiboken6.isValid, windows):
+        window.setUpdatesEnabled(True)
+
+
+def _in_turns(widgets: list[QWidget], action: Callable[[QWidget], None]) -> Iterator[None]:
+    for start in range(0, len(widgets), _WIDGETS_AT_ONCE):
+        yield
+        for widget in filter(shiboken6.isValid, widgets[start : start + _WIDGETS_AT_ONCE]):
+            action(widget)
+    yield
+
+
+def _unpolish(widget: QWidget) -> None:
+    widget.style().unpolish(widget)
+    widget.setAttribute(_POLISHED, False)  # so that Qt passes it over
+
+
+def _polish(widget: QWidget) -> None:
+    for kind in (QEvent.Type.Polish, QEvent.Type.StyleChange):
+        QApplication.sendEvent(widget, QEvent(kind))
+
+
+def _dress(app: QApplication) -> None:
     app.setPalette(_palette())
     rules = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(rules.substitute(asdict(_current), marks=(RESOURCES / "marks").as_posix()))

@@ -45,7 +45,7 @@ class Operator:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
-        self.until(workers.idle)
+        self.until(lambda: workers.idle() and self.window.updatesEnabled())
 
     def sees(self, screen):
         self.until(lambda: screen.isVisible() and screen.isEnabled())

@@ -157,10 +157,33 @@ def test_a_bug_shows_one_dialog_and_logs_no_personal_data(visitor, monkeypatch):
 
 def test_the_theme_and_full_screen_are_remembered(visitor):
     visitor.window.preferences.themes["dark"].trigger()
+    visitor.settle()  # a later layout would widen the window beyond the tests' small screen
     visitor.press("F11")
     visitor.settle()
     assert theme.is_dark() and visitor.window.isFullScreen()
     assert (MachineSettings.load().theme, MachineSettings.load().full_screen) == ("dark", True)
+
+
+def test_pages_that_were_hidden_follow_quick_changes_of_theme(user):
+    def picture_of_verify():
+        user.press("F4")
+        picture = user.desk.pages["verify"].claim.main.parentWidget().grab().toImage()
+        user.press("F2")
+        return picture
+
+    def choose(*names):
+        for name in names:
+            user.window.preferences.themes[name].trigger()
+        user.settle()
+
+    user.desk.show_page("verify")
+    user.desk.pages["verify"].claim.id.setReadOnly(True)  # or its cursor would blink
+    choose("light")
+    light = picture_of_verify()
+    choose("dark", "light", "dark")
+    assert picture_of_verify().pixelColor(20, 20) == theme.DARK.surface
+    choose("light")
+    assert picture_of_verify() == light
 
 
 def test_a_window_that_changed_theme_looks_like_one_opened_in_it(visitor, qtbot):
