@@ -1,12 +1,7 @@
 """Which gallery, who, and their password. A password is never an argument, which others could read."""
 
-import atexit
-import gc
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +9,7 @@ import typer
 
 from irisdesk.cli.output import progress, warn
 from irisdesk.domain.errors import BadInputError
+from irisdesk.station.loading import load_matcher_for_command, loading
 
 if TYPE_CHECKING:
     from irisdesk.station.station import Station
@@ -57,30 +53,19 @@ def backup_secret() -> str:
     return secret("IRISDESK_BACKUP_PASSWORD", "A supervisor's password for the backup, or its recovery key")
 
 
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Libraries live to the end. Searching them for garbage, as they load and at exit, only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        atexit.register(gc.freeze)
-
-
 def sign_in(gallery: Path | None, user: str | None, searching: bool = False) -> "Station":
+    from concurrent.futures import ThreadPoolExecutor
+
     from irisdesk.station.machine import require_gallery
 
     folder = folder_of(gallery)
     require_gallery(folder)  # before asking for anything
-    with _loading():
-        from irisdesk.station.engine import load_matcher
+    with loading(), ThreadPoolExecutor(1) as other_core:
         from irisdesk.station.station import Station
 
-    if searching:
-        threading.Thread(target=load_matcher).start()  # on another core, while the password is checked
-    station = Station.open(folder, user_name(user), secret("IRISDESK_PASSWORD", "Password"))
+        if searching:
+            other_core.submit(load_matcher_for_command)  # while the password is checked
+        station = Station.open(folder, user_name(user), secret("IRISDESK_PASSWORD", "Password"))
     if searching:
         try:
             _encode_for_new_model(station)

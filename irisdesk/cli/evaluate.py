@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from irisdesk.cli.output import JsonOption, emit, finish, progress, say, warn
+from irisdesk.station.loading import load_matcher_for_command, loading
 
 
 def evaluate(
@@ -23,9 +24,11 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure error rates on labelled images, and write a report."""
-    from irisdesk.evaluation import report
-    from irisdesk.recognition.recognizer import Recognizer
+    with loading():
+        from irisdesk.evaluation import report
+        from irisdesk.recognition.recognizer import Recognizer
 
+        load_matcher_for_command()
     recognizer = Recognizer(models, segmenter, encoder)
     with progress("Evaluating") as job:
         figures = report.evaluate(manifest, out, recognizer, split, job, periocular)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from irisdesk.cli.output import JsonOption, emit, finish, progress, say
+from irisdesk.station.loading import loading
 
 if TYPE_CHECKING:
     from irisdesk.inspection.segmenting import Segmented, SegmentedEye
@@ -28,9 +29,10 @@ def segment(
     as_json: JsonOption = False,
 ) -> None:
     """Find the pupil, the iris and the eyelids in each image. It needs no gallery."""
-    from irisdesk.inspection.exports import MEASURES_FILE, SHEET_FILE
-    from irisdesk.inspection.segmenting import files_to_segment, segment_files
-    from irisdesk.recognition.recognizer import Recognizer
+    with loading():
+        from irisdesk.inspection.exports import MEASURES_FILE, SHEET_FILE
+        from irisdesk.inspection.segmenting import files_to_segment, segment_files
+        from irisdesk.recognition.recognizer import Recognizer
 
     files = files_to_segment(images, Recognizer(models, segmenter), out)
     total, readable = len(files.items), 0

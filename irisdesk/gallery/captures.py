@@ -69,6 +69,14 @@ def removed_after(db: Database, mark: int) -> tuple[list[int], int]:
     return [capture for _, capture in found], found[-1][0] if found else mark
 
 
+def marks(db: Database) -> tuple[int, int]:
+    """The last capture's row, and the mark that `removed_after` would give."""
+    return db.execute(
+        """SELECT (SELECT coalesce(max(row), 0) FROM captures),
+        (SELECT coalesce(max(row), 0) FROM removed_captures)"""
+    ).fetchone()
+
+
 def of_person(db: Database, person: str) -> dict[int, Capture]:
     return _select(db, "person = ? ORDER BY eye, quality DESC, uuid", person)
 

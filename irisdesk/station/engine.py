@@ -1,7 +1,8 @@
 """The gallery's recognizer, and its templates in memory."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from irisdesk.domain.template import Template, unpack_stored
 from irisdesk.gallery import captures, models, settings, templates
 from irisdesk.gallery.store import Database, Store
 from irisdesk.recognition.index import Hit, TemplateIndex
-from irisdesk.recognition.matching import Probe, compare, shifts_tried
+from irisdesk.recognition.matching import Probe, shifts_tried
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.station.reencoding import require_complete
 from irisdesk.station.settings import SiteSettings
@@ -62,17 +63,29 @@ class Engine:
         return len(self._index)
 
     def catch_up(self, recognizer: Recognizer, job: Job = UNWATCHED) -> None:
-        require_complete(self._store, recognizer)
-        with self._searching:
-            self._load(recognizer.model_id, job)
+        with self._up_to_date(recognizer, job):
+            pass
 
     def scan(self, recognizer: Recognizer, probes: Sequence[Template], wide: bool) -> Scan:
         """Search everything that any process had stored when the call began."""
-        require_complete(self._store, recognizer)
-        with self._searching:
-            self._load(recognizer.model_id, UNWATCHED)
+        with self._up_to_date(recognizer, UNWATCHED):
             hits = [self._index.search(probe, wide=wide) for probe in probes]
             return Scan(hits, len(self._index), self._last_row)
+
+    @contextmanager
+    def _up_to_date(self, recognizer: Recognizer, job: Job) -> Iterator[None]:
+        """Holds the index. Between most searches nothing has changed, and one query tells."""
+        with self._store.read() as db:
+            last_row, removal_mark = captures.marks(db)
+        with self._searching:
+            caught_up = self._last_row >= last_row and self._removal_mark >= removal_mark
+            if caught_up and self._index.model == recognizer.model_id:
+                yield
+                return
+        require_complete(self._store, recognizer)
+        with self._searching:
+            self._load(recognizer.model_id, job)
+            yield
 
     def _load(self, model: str, job: Job) -> None:
         if self._index.model != model:
@@ -91,12 +104,6 @@ class Engine:
             if last >= end:
                 return
             job.step(last, end)
-
-
-def load_matcher() -> None:
-    """Load the matcher's machine code now, which would otherwise delay the first search."""
-    blank = Template.from_bytes(templates.BLANK, "")
-    compare(blank, blank)
 
 
 def scan_newer(db: Database, probes: Sequence[Template], scan: Scan) -> Scan:

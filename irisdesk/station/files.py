@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -53,11 +54,11 @@ class Files:
 
     def identify(self, path: Path | str) -> Decision:
         """Two eyes in one image are fused."""
-        return self._decide(None, path)
+        return self._decide(self._desk.engine.recognizer, None, path)
 
     def verify(self, id: str, path: Path | str) -> Decision:
         self._require_enrolled(id)
-        return self._decide(id, path)
+        return self._decide(self._desk.engine.recognizer, id, path)
 
     def decide_all(
         self, paths: Paths, id: str | None = None, job: Job = UNWATCHED
@@ -65,8 +66,8 @@ class Files:
         """Identify each image, or verify each against `id`, in order and on every core."""
         if id is not None:
             self._require_enrolled(id)
-        images = find_images(paths)
-        for done, decision in enumerate(map_ordered(lambda path: self._decide(id, path), images)):
+        images, decide = find_images(paths), partial(self._decide, self._desk.engine.recognizer, id)
+        for done, decision in enumerate(map_ordered(decide, images)):
             yield images[done], decision
             job.step(done + 1, len(images))
 
@@ -122,12 +123,12 @@ class Files:
         with self._desk.read() as db:
             enrolled_as(db, id)
 
-    def _decide(self, id: str | None, path: Path | str) -> Decision:
+    def _decide(self, recognizer: Recognizer, id: str | None, path: Path | str) -> Decision:
         try:
             image = read_image(Path(path))
         except BadInputError as error:
             return Decision(Outcome.UNREADABLE, reason=str(error))
-        eyes = self._desk.engine.recognizer.analyze_eyes(image)
+        eyes = recognizer.analyze_eyes(image)
         return deciding.identify(self._desk, eyes) if id is None else deciding.verify(self._desk, id, eyes)
 
 

@@ -8,7 +8,7 @@ from irisdesk.domain.errors import IrisDeskError
 from irisdesk.domain.job import Job
 from irisdesk.station.backups import back_up_if_due
 from irisdesk.station.desk import Desk
-from irisdesk.station.engine import load_matcher
+from irisdesk.station.loading import load_matcher
 from irisdesk.station.models import Models
 
 ROUND_SECONDS = 60

@@ -54,7 +54,7 @@ def open_window(gallery: Path | None = None, demo: bool = False) -> MainWindow:
     else:
         window.showMaximized()
     window.setFocus()
-    Requests(window, Lane.JOBS).run(opening.preload)
+    Requests(window, Lane.JOBS).run(opening.warm_up)
     if demo:
         window.entrance.open_demo()
     return window

@@ -1,12 +1,12 @@
 """Ways to open a station and its workspaces. They load the heavy libraries, so they run on a worker."""
 
-import gc
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from irisdesk.domain.errors import IrisDeskError
+from irisdesk.station.loading import load_matcher, loading
 from irisdesk.station.machine import MachineSettings
 
 if TYPE_CHECKING:
@@ -18,10 +18,15 @@ if TYPE_CHECKING:
 
 @cache
 def preload() -> None:
-    import irisdesk.ui.desk  # noqa: F401
+    with loading():
+        import irisdesk.ui.desk  # noqa: F401
 
-    # Or each full collection would walk these libraries' objects, and stall the window meanwhile.
-    gc.freeze()
+
+def warm_up() -> None:
+    """While the password is typed. Left until later, the matcher would load just as the desk is being built."""
+    preload()
+    with loading():
+        load_matcher()
 
 
 def station_class() -> type["Station"]:
