@@ -1,7 +1,7 @@
 """An open station: the top bar and its pages. It lasts from signing in to signing out."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer, Signal
@@ -81,15 +81,19 @@ class Desk(QWidget):
         layout.addWidget(self._stack, 1)
         self.setLayout(layout)
         self.setFocusProxy(self._stack)
-        self.enroll = EnrollPage(station, self.feed)
-        self.enroll.replaced.connect(lambda: self.show_page("supervise"))
-        self._mount("enroll", self.enroll)
         self.idle.lapsed.connect(self.lock_asked)
         shortcut(self, "Ctrl+L", self.lock_asked.emit)
         self._timer = QTimer(self, interval=_REFRESH_MS)
         self._timer.timeout.connect(lambda: None if self._status.busy else self.refresh())
         self._timer.start()
-        self.refresh()
+        self._status.run(station.settings, self._prepare_to_enroll, self._out_of_reach)
+
+    @cached_property
+    def enroll(self) -> EnrollPage:
+        page = EnrollPage(self.station, self.feed)
+        page.replaced.connect(lambda: self.show_page("supervise"))
+        self._mount("enroll", page)
+        return page
 
     @property
     def unfinished(self) -> str:
@@ -141,11 +145,13 @@ class Desk(QWidget):
         if name == "supervise":
             self._loading.run(opening.supervisor, self._mount_supervisor)
             return
-        if name == "camera":
-            page: QWidget = CameraSetup(self.feed, lambda: self.show_page(self._shown))
+        if name == "enroll":
+            self._stack.turn_to(self.enroll)
+        elif name == "camera":
+            self._mount(name, CameraSetup(self.feed, lambda: self.show_page(self._shown)))
         else:
             page = IdentifyPage(station, self.feed, verifies=name == "verify", hands_free=self._hands_free)
-        self._mount(name, page)
+            self._mount(name, page)
         self.show_page(name)
 
     def _mount_inspector(self, loaded: tuple[type["InspectWorkspace"], Recognizer]) -> None:
@@ -197,6 +203,11 @@ class Desk(QWidget):
                     lambda _, side=side: begin(side)
                 )
             dialog.open()
+
+    def _prepare_to_enroll(self, settings: SiteSettings) -> None:
+        """Building the desk, building this page and drawing it are each a pause, so each has its own turn."""
+        self.enroll.set_consent_text(settings.consent_text)
+        self.refresh()
 
     def _show_status(self, read: tuple[Status, SiteSettings]) -> None:
         status, settings = read

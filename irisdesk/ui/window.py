@@ -49,12 +49,12 @@ class MainWindow(Stack):
     def enter(self, station: "Station", demo: bool = False) -> None:
         from irisdesk.ui.desk import Desk
 
-        station.start_housekeeping()
         self.desk = Desk(station, self.preferences, demo)
         self.desk.lock_asked.connect(self.lock)
         self.desk.sign_out_asked.connect(self.sign_out)
         self.desk.restore_asked.connect(self._restore)
         self.turn_to(self.desk)
+        station.start_housekeeping()  # last, as it competes for the interpreter
 
     def lock(self) -> None:
         """The station stays open behind the lock, and so does an enrollment in progress."""

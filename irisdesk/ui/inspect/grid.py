@@ -67,7 +67,8 @@ class _Card(QStyledItemDelegate):
     def __init__(self, session: Session, cells: _Cells) -> None:
         super().__init__(cells)
         self._session, self._cells = session, cells
-        self._decode = lru_cache(maxsize=256)(QImage.fromData)
+        # Wrapped directly, its docstring would be read, for which Qt parses the signatures of all its classes.
+        self._decode = lru_cache(maxsize=256)(lambda data: QImage.fromData(data))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         finding = self._cells.finding(index)
