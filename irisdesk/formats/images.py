@@ -39,9 +39,10 @@ def decode_image(data: bytes) -> EyeImage:
     return from_array(decode_pixels(data))
 
 
-def encode_png(pixels: np.ndarray) -> bytes:
-    """Grey or BGR pixels, without loss."""
-    return cv2.imencode(".png", pixels)[1].tobytes()
+def encode_png(pixels: np.ndarray, photo: bool = False) -> bytes:
+    """Grey or BGR pixels, without loss. A `photo` has few runs of one grey, so none are looked for."""
+    options = [cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_HUFFMAN_ONLY] if photo else []
+    return cv2.imencode(".png", pixels, options)[1].tobytes()
 
 
 def find_images(paths: Paths) -> list[Path]:

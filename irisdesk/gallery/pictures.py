@@ -13,6 +13,8 @@ from irisdesk.domain.geometry import Boundaries, Ellipse
 from irisdesk.domain.people import Capture
 from irisdesk.formats.images import encode_png
 
+_DAMAGED = "A stored capture's image is damaged."
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -25,22 +27,34 @@ class Picture:
         mask = segmentation.mask
         geometry = {**asdict(segmentation.boundaries), "grid": [mask.left, mask.top, mask.step]}
         masks = np.vstack([mask.pixels, segmentation.clutter.pixels])
-        return cls(json.dumps(geometry, default=float).encode(), encode_png(masks), encode_png(image.pixels))
+        png = encode_png(image.pixels, photo=True)
+        return cls(json.dumps(geometry, default=float).encode(), encode_png(masks), png)
+
+    def whole_png(self) -> bytes:
+        """Signed pages hold what was written, so an image that is there to its end needs no decoding."""
+        if self.png[-8:-4] != b"IEND":
+            raise DamagedError(_DAMAGED)
+        return self.png
+
+    def boundaries(self) -> Boundaries:
+        geometry = self._geometry()
+        return Boundaries(Ellipse(**geometry["pupil"]), Ellipse(**geometry["iris"]))
 
     def unpack(self, capture: Capture) -> tuple[EyeImage, Segmentation]:
+        grid = self._geometry()["grid"]
+        mask, clutter = (Patch(half, *grid) for half in np.vsplit(_decode(self.masks), 2))
+        image = EyeImage(_decode(self.png), capture.light, capture.side)
+        return image, Segmentation(self.boundaries(), mask, clutter)
+
+    def _geometry(self) -> dict:
         try:
-            geometry = json.loads(self.geometry)
+            return json.loads(self.geometry)
         except ValueError:
             raise DamagedError("A stored capture's circles are damaged.") from None
-        boundaries = Boundaries(Ellipse(**geometry["pupil"]), Ellipse(**geometry["iris"]))
-        mask, clutter = (Patch(half, *geometry["grid"]) for half in np.vsplit(_decode(self.masks), 2))
-        return EyeImage(_decode(self.png), capture.light, capture.side), Segmentation(
-            boundaries, mask, clutter
-        )
 
 
 def _decode(png: bytes) -> np.ndarray:
     pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE) if png else None
     if pixels is None:
-        raise DamagedError("A stored capture's image is damaged.")
+        raise DamagedError(_DAMAGED)
     return pixels

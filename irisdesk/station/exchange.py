@@ -84,9 +84,9 @@ class Exchange:
             try:
                 with self._desk.read(Role.SUPERVISOR) as db:
                     picture = captures.picture(db, capture)
-                image, segmentation = picture.unpack(capture)
-                data = picture.png
+                data, boundaries = picture.whole_png(), None if iso else picture.boundaries()
                 if iso:
+                    image, segmentation = picture.unpack(capture)
                     data = encode_record(
                         image, segmentation.iris, capture.side, capture.quality, capture.taken_at
                     )
@@ -96,7 +96,6 @@ class Exchange:
             path = folder / safe_name(person.id) / f"{number}-{capture.eye}.{'iso' if iso else 'png'}"
             make_private_folder(path.parent)
             write_bytes(path, data)
-            boundaries = None if iso else segmentation.boundaries
             rows.append(
                 ManifestRow(
                     path, person.id, capture.side, person.name, boundaries=boundaries, light=capture.light

@@ -72,6 +72,18 @@ def test_an_export_keeps_the_light_the_consent_and_the_exceptions(station, other
     assert (row["person"], row["left_exception"], row["right_exception"]) == ("A", "", "Bandaged")
 
 
+@pytest.mark.parametrize("iso", [False, True])
+def test_an_export_leaves_out_a_picture_that_is_cut_off(station, tmp_path, iso):
+    samples = [Sample(eye(1), Side.LEFT), Sample(eye(2), Side.RIGHT)]
+    station.enrollment.enroll(Enrollment("A", Consent("I agree."), samples))
+    with station._desk.store.write() as db:
+        db.execute("UPDATE images SET png = substr(png, 1, 50) WHERE capture = 1")
+    assert station.exchange.export(tmp_path / "out", iso=iso).skipped[0] == (
+        "A: A stored capture's image is damaged."
+    )
+    assert not list(tmp_path.glob("out/*/*-left.*"))
+
+
 @pytest.mark.parametrize("kind", [str, Path])
 def test_a_single_path_is_not_taken_letter_by_letter(station, tmp_path, monkeypatch, kind):
     monkeypatch.chdir(tmp_path)
