@@ -94,7 +94,7 @@ def previewing(scratch: Path, fps: int) -> tuple[MainWindow, Paints]:
     video.release()
     window = open_window(scratch / "none", demo=True)
     window.resize(1366, 768)
-    wait(lambda: window.desk and workers.idle())
+    wait(lambda: window.desk and window.desk.ready and workers.idle())
     page, paints = window.desk.enroll, Paints(window.desk)
     window.desk.feed.choose(Choice(Kind.VIDEO, path.name, str(path)))
     page.consent.main.click()

@@ -86,7 +86,7 @@ def entrance(window: MainWindow) -> Tour:
     yield "recovery-key-confirm"
     form.copy.setText(form.key.text())
     form.button.click()
-    wait(lambda: window.desk and workers.idle())
+    wait(lambda: window.desk and window.desk.ready and workers.idle())
     window.desk.show_page("identify")
     window.desk.feed.choose(image_files())
     wait()
@@ -219,7 +219,7 @@ def tour(window: MainWindow, scratch: Path) -> Tour:
     draw_new_camera(scratch / "new-camera")
     yield from entrance(window)
     window.entrance.open_demo()
-    wait(lambda: window.desk and workers.idle())
+    wait(lambda: window.desk and window.desk.ready and workers.idle())
     desk = window.desk
     yield from enrolling(desk)
     yield from identifying(desk)

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from irisdesk.ui.inspect.workspace import InspectWorkspace
     from irisdesk.ui.supervise.workspace import SuperviseWorkspace
 
-_REFRESH_MS = 3000
+_TURN_MS, _REFRESH_MS = 5, 3000
 
 
 class Desk(QWidget):
@@ -83,10 +83,9 @@ class Desk(QWidget):
         self.setFocusProxy(self._stack)
         self.idle.lapsed.connect(self.lock_asked)
         shortcut(self, "Ctrl+L", self.lock_asked.emit)
-        self._timer = QTimer(self, interval=_REFRESH_MS)
-        self._timer.timeout.connect(lambda: None if self._status.busy else self.refresh())
+        self._timer = QTimer(self, interval=_TURN_MS)
+        self._timer.timeout.connect(self._tick)
         self._timer.start()
-        self._status.run(station.settings, self._prepare_to_enroll, self._out_of_reach)
 
     @cached_property
     def enroll(self) -> EnrollPage:
@@ -94,6 +93,11 @@ class Desk(QWidget):
         page.replaced.connect(lambda: self.show_page("supervise"))
         self._mount("enroll", page)
         return page
+
+    @property
+    def ready(self) -> bool:
+        """Whether a page is on show, as it is a moment after the desk was made."""
+        return bool(self._shown)
 
     @property
     def unfinished(self) -> str:
@@ -204,10 +208,13 @@ class Desk(QWidget):
                 )
             dialog.open()
 
-    def _prepare_to_enroll(self, settings: SiteSettings) -> None:
-        """Building the desk, building this page and drawing it are each a pause, so each has its own turn."""
-        self.enroll.set_consent_text(settings.consent_text)
-        self.refresh()
+    def _tick(self) -> None:
+        """Building the desk, building its first page and drawing that are each a pause, so each has a turn."""
+        if "enroll" not in self.pages:
+            self.enroll.ensurePolished()
+        elif not self._status.busy:
+            self._timer.setInterval(_REFRESH_MS)
+            self.refresh()
 
     def _show_status(self, read: tuple[Status, SiteSettings]) -> None:
         status, settings = read

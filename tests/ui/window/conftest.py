@@ -45,7 +45,10 @@ class Operator:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
-        self.until(lambda: workers.idle() and self.window.updatesEnabled())
+        window = self.window
+        self.until(
+            lambda: workers.idle() and window.updatesEnabled() and (not window.desk or window.desk.ready)
+        )
 
     def sees(self, screen):
         self.until(lambda: screen.isVisible() and screen.isEnabled())
