@@ -26,8 +26,8 @@ from irisdesk.inspection.findings import Finding, finding_of
 from irisdesk.inspection.pairs import with_same_eye
 from irisdesk.inspection.review import Review
 from irisdesk.inspection.suspicion import Sign, signs
-from irisdesk.inspection.truth import gap
 from irisdesk.recognition.batch import map_ordered
+from irisdesk.recognition.circles import gaps
 from irisdesk.recognition.hough import find_boundaries
 from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
@@ -55,7 +55,7 @@ def measure_hough(data: Path) -> None:
             return math.inf, math.inf
         pairs = ((found.pupil, truth.pupil), (found.iris, truth.iris))
         outline = max(math.hypot(a.x - b.x, a.y - b.y) + abs(a.r - b.r) for a, b in pairs) / truth.iris.r
-        return gap(found, truth), outline
+        return max(gaps(found, truth)), outline
 
     started = time.process_time()
     within = np.array(list(map_ordered(errors, rows))) <= 0.1

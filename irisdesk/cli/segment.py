@@ -58,7 +58,7 @@ def segment(
 
 
 def _keys(eye: "SegmentedEye") -> dict[str, object]:
-    pupil, iris = (getattr(eye.boundaries, part, None) for part in ("pupil", "iris"))
+    pupil, iris = (getattr(eye.circles, part, None) for part in ("pupil", "iris"))
     return {
         "pupil": pupil and [round(float(value), 2) for value in (pupil.x, pupil.y, pupil.r)],
         "iris": iris and [round(float(value), 2) for value in (iris.x, iris.y, iris.r)],
@@ -77,8 +77,8 @@ def _line(result: "Segmented") -> str:
 
 
 def _words(eye: "SegmentedEye") -> str:
-    if eye.reason or not eye.boundaries:
+    if eye.reason or not eye.circles:
         return f"could not read. {eye.reason}"
-    circles = {"pupil": eye.boundaries.pupil, "iris": eye.boundaries.iris}
+    circles = {"pupil": eye.circles.pupil, "iris": eye.circles.iris}
     found = ", ".join(f"{name} ({c.x:.0f}, {c.y:.0f}) r {c.r:.0f}" for name, c in circles.items())
     return f"{found}, quality {eye.quality:.0f}. {eye.warning or ''}".rstrip()

@@ -13,6 +13,7 @@ from irisdesk.domain.quality import Level
 from irisdesk.domain.template import Template
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow
+from irisdesk.recognition.circles import label_gaps
 from irisdesk.recognition.periocular import Surround
 from irisdesk.recognition.recognizer import Recognizer
 
@@ -92,11 +93,4 @@ def _mask_error(analysis: Analysis, row: ManifestRow) -> float | None:
 def _circle_errors(analysis: Analysis, truth: Boundaries) -> tuple[float, float]:
     if analysis.segmentation is None:
         return math.inf, math.inf
-    pupil, iris = (
-        max(math.hypot(found.x - true.x, found.y - true.y), abs(found.r - true.r)) / truth.iris.r
-        for found, true in (
-            (analysis.segmentation.pupil, truth.pupil),
-            (analysis.segmentation.iris, truth.iris),
-        )
-    )
-    return pupil, iris
+    return label_gaps(analysis.segmentation, truth)

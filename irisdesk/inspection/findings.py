@@ -14,8 +14,9 @@ from irisdesk.inspection.corrections import Mark
 from irisdesk.inspection.pictures import found_eye, thumbnail
 from irisdesk.inspection.review import NotOpenedError, Review
 from irisdesk.inspection.suspicion import HOUGH_AGREES_WITHIN, suspicion, with_misses
-from irisdesk.inspection.truth import Truth, gap
+from irisdesk.inspection.truth import Truth
 from irisdesk.recognition.batch import map_ordered
+from irisdesk.recognition.circles import gaps
 from irisdesk.recognition.hough import find_boundaries
 
 _EYE_REACH = 3.5
@@ -135,4 +136,4 @@ def _hough_gap(image: EyeImage, found: Boundaries) -> float | None:
     right, bottom = (max(0, int(centre + _EYE_REACH * iris.r)) for centre in (iris.x, iris.y))
     around = image.pixels[top:bottom, left:right]
     other = find_boundaries(EyeImage(around)) if around.size else None
-    return gap(other.transformed(np.array([[1.0, 0, left], [0, 1, top]])), found) if other else None
+    return max(gaps(other.transformed(np.array([[1.0, 0, left], [0, 1, top]])), found)) if other else None

@@ -16,6 +16,7 @@ from irisdesk.inspection.findings import Finding, finding_of
 from irisdesk.inspection.pictures import found_eye
 from irisdesk.inspection.review import Review
 from irisdesk.recognition.batch import map_ordered
+from irisdesk.recognition.circles import circles_of
 from irisdesk.recognition.recognizer import Recognizer
 
 
@@ -25,7 +26,7 @@ class SegmentedEye:
     """Why it is unreadable. None for an eye that can be used."""
     warning: str | None = None
     quality: float | None = None
-    boundaries: Boundaries | None = None
+    circles: Boundaries | None = None
     side: Side = Side.UNKNOWN
     mask: Path | None = None
 
@@ -80,4 +81,4 @@ def segment_files(files: Files, out: Path | None) -> Iterator[Segmented]:
 def _described(eye: Analysis, mask: Path | None) -> SegmentedEye:
     found, quality = found_eye(eye), eye.quality
     reason, warning = (None, quality.reason) if eye.readable else (quality.reason, None)
-    return SegmentedEye(reason, warning, quality.score, found.boundaries if found else None, eye.side, mask)
+    return SegmentedEye(reason, warning, quality.score, circles_of(found) if found else None, eye.side, mask)

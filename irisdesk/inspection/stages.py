@@ -8,7 +8,8 @@ from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.eye import Patch
 from irisdesk.domain.quality import Level, Problem, Quality
 from irisdesk.inspection.review import Review
-from irisdesk.inspection.truth import Truth, gap
+from irisdesk.inspection.truth import Truth
+from irisdesk.recognition.circles import gaps
 from irisdesk.recognition.hough import HoughSettings, HoughStages, find_stages
 
 
@@ -37,7 +38,7 @@ def stages_of(review: Review, settings: HoughSettings, use_hough: bool) -> Stage
         analysis,
         hough,
         recognizer.network_maps(image, first_found.iris if first_found else None),
-        gap(hough.boundaries, found.boundaries) if hough.boundaries and found else None,
+        max(gaps(hough.boundaries, found.boundaries)) if hough.boundaries and found else None,
         truth,
         truth.wrong_pixels(analysis),
     )

@@ -1,6 +1,5 @@
 """Set a segmentation beside a manifest's labels."""
 
-import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +11,7 @@ from irisdesk.domain.eye import EyeImage
 from irisdesk.domain.geometry import Boundaries
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import ManifestRow
+from irisdesk.recognition.circles import label_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,4 @@ class Truth:
 
     def circle_error(self, analysis: Analysis) -> float | None:
         found = analysis.segmentation
-        return gap(found.boundaries, self.boundaries) if found and self.boundaries else None
-
-
-def gap(found: Boundaries, reference: Boundaries) -> float:
-    """The largest error in either centre or either radius, as a share of the reference's iris radius."""
-    pairs = ((found.pupil, reference.pupil), (found.iris, reference.iris))
-    return max(max(math.hypot(a.x - b.x, a.y - b.y), abs(a.r - b.r)) for a, b in pairs) / reference.iris.r
+        return max(label_gaps(found, self.boundaries)) if found and self.boundaries else None
