@@ -11,14 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from irisdesk.domain.analysis import Analysis
-from irisdesk.domain.eye import EyeImage
+from irisdesk.domain.eye import EyeImage, Side
+from irisdesk.evaluation.figures import DUPLICATE_SEARCHES, SITE_EYES
 from irisdesk.evaluation.images import analyze_row
 from irisdesk.evaluation.metrics import Rate
 from irisdesk.formats.manifest import read_manifest
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
-from irisdesk.station.thresholds import verify_threshold
+from irisdesk.station.thresholds import DuplicateRule, verify_threshold
 from irisdesk.synthetic.spoil import SPOILERS, Spoiler
 from irisdesk.training.calibrate import stranger_scores
 
@@ -35,6 +36,24 @@ def check_tail(name: str, eyes: list[list[Analysis]], recognizer: Recognizer) ->
             for rate in RATES
         ]
         print(f"| {name}, {kind} | {len(scores):,} | {' | '.join(cells)} | {scores.max():.3f} |", flush=True)
+
+
+def check_two_eyes(name: str, eyes: dict[tuple[str, Side], list[Analysis]], recognizer: Recognizer) -> str:
+    """The duplicate rule adds two eyes' scores, which is sound only if strangers' are about independent."""
+    visits = [
+        (person, left.template, right.template)
+        for (person, side), lefts in eyes.items()
+        if side is Side.LEFT
+        for left, right in zip(lefts, eyes.get((person, Side.RIGHT), ()), strict=False)
+    ]
+    if not visits:
+        return ""
+    people, lefts, rights = zip(*visits, strict=True)
+    different = np.triu(np.not_equal.outer(people, people))
+    left, right = (score_matrix(side, side)[different] for side in (lefts, rights))
+    together = DuplicateRule.of(recognizer.calibration, SITE_EYES, DUPLICATE_SEARCHES).together
+    correlation = np.corrcoef(left, right)[0, 1]
+    return f"| {name} | {len(left):,} | {correlation:.2f} | {(left + right).max():.3f} | {together:.3f} |\n"
 
 
 def check_spoiler(name: str, spoil: Spoiler, strangers: list[Analysis], recognizer: Recognizer) -> None:
@@ -59,7 +78,7 @@ def main() -> None:
     parser.add_argument("--split", default="test")
     parser.add_argument("--models", type=Path, help="models in place of the bundled ones")
     options = parser.parse_args()
-    recognizer, strangers = Recognizer(options.models), []
+    recognizer, strangers, two_eyes = Recognizer(options.models), [], ""
 
     print(f"Stranger pairs over each threshold, with the number allowed. Model {recognizer.model_id}.\n")
     print(f"| pairs | count | {' | '.join(f'at {rate:g}' for rate in RATES)} | highest |\n{'|---' * 7}|")
@@ -71,9 +90,13 @@ def main() -> None:
             if eye.readable:
                 eyes[row.iris_id].append(eye)
         check_tail(name, list(eyes.values()), recognizer)
+        two_eyes += check_two_eyes(name, eyes, recognizer)
         if name in SPOILT_SETS:
             strangers += [shots[0] for shots in eyes.values()][:SPOILT_EYES]
 
+    print(
+        f"\n| both eyes | pairs | correlation | highest sum | a duplicate's sum |\n{'|---' * 5}|\n{two_eyes}"
+    )
     pairs = len(strangers) * (len(strangers) - 1) // 2
     print(
         f"\n{pairs:,} pairs of strangers, at the threshold {verify_threshold(recognizer.calibration):.3f}.\n"

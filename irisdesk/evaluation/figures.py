@@ -15,7 +15,7 @@ from irisdesk.evaluation.scored import ScoredSet
 from irisdesk.evaluation.searches import Searches
 from irisdesk.recognition.batch import WORKERS
 from irisdesk.recognition.calibration import Calibration
-from irisdesk.station.thresholds import search_threshold, verify_threshold
+from irisdesk.station.thresholds import DuplicateRule, search_threshold, verify_threshold
 
 Figures = dict[str, Any]
 
@@ -24,7 +24,7 @@ HEADLINE_FMR = 1e-4
 FPIRS = (1e-1, 1e-2, 1e-3)
 SITE_EYES, LARGEST_EYES = 6_000, 1_000_000
 CIRCLE_TOLERANCE = 0.1
-_DUPLICATE_SEARCHES = 4
+DUPLICATE_SEARCHES = 4
 """Two eyes, each also mirrored."""
 _REJECTED_SHARES = np.linspace(0, 0.3, 31)
 
@@ -155,11 +155,11 @@ def _default_thresholds(scored: ScoredSet, calibration: Calibration) -> Figures:
 
 
 def _duplicate_check(scored: ScoredSet, calibration: Calibration) -> Figures | None:
-    threshold = search_threshold(calibration, SITE_EYES, _DUPLICATE_SEARCHES)
+    rule = DuplicateRule.of(calibration, SITE_EYES, DUPLICATE_SEARCHES)
 
     def slips(retaken: bool) -> Figures:
-        scores, people = scored.trial.repeat_enrollments(retaken)
-        slipped = ~(scores >= threshold)
+        (left, right), people = scored.trial.repeat_enrollments(retaken)
+        slipped = ~(rule.passes(left, right) | rule.passes(right, left))
         return {
             "slipped": Rate.of(slipped),
             "interval": interval_over_people(slipped, people),
@@ -169,7 +169,7 @@ def _duplicate_check(scored: ScoredSet, calibration: Calibration) -> Figures | N
     figures: Figures = {"both_read": slips(retaken=True), "without_retakes": slips(retaken=False)}
     if not figures["without_retakes"]["slipped"].total:
         return None
-    return {"eyes": SITE_EYES, "threshold": threshold, **figures}
+    return {"eyes": SITE_EYES, "threshold": rule.alone, "threshold_of_sum": rule.together, **figures}
 
 
 def _quality(scored: ScoredSet, threshold: float) -> Figures:

@@ -75,12 +75,12 @@ class Trial:
         )
 
     def repeat_enrollments(self, retaken: bool) -> tuple[np.ndarray, np.ndarray]:
-        """For every two visits of a person with both eyes: the better eye's score, and who the person is.
+        """For every two visits of a person with both eyes: each eye's score (2×N), and who the person is.
 
         A visit is the nth left image with the nth right. With `retaken`, unreadable images are passed over,
         as an operator would take another; without, a visit enrolls whichever eyes are readable.
         """
-        best, people = [], []
+        scores, people = [], []
         for eyes in self._both_eyes:
             lefts, rights = (
                 [i for i in self._shots[eye] if self._readable[i] or not retaken] for eye in eyes
@@ -89,9 +89,9 @@ class Trial:
                 visit for visit in zip(lefts, rights, strict=False) if self._readable[list(visit)].any()
             ]
             for (left, right), (left_again, right_again) in combinations(visits, 2):
-                best.append(np.fmax(self._scores[left, left_again], self._scores[right, right_again]))
+                scores.append(self._scores[[left, right], [left_again, right_again]])
                 people.append(self._people[left])
-        return np.array(best), np.array(people, np.intp)
+        return np.reshape(scores, (-1, 2)).T, np.array(people, np.intp)
 
     def _probes(self, eye: tuple[str, Side]) -> list[tuple[int, int]]:
         """Each image to search for, with the image that it should find."""

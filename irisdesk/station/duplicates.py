@@ -1,5 +1,6 @@
 """The search that comes before every enrollment: the whole gallery, both sides, and mirrored too."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from irisdesk.domain.decision import Match
@@ -8,9 +9,10 @@ from irisdesk.domain.people import Capture
 from irisdesk.gallery import captures, reviews
 from irisdesk.gallery.store import Database
 from irisdesk.recognition.recognizer import Recognizer
-from irisdesk.station import matches, thresholds
+from irisdesk.station import matches
 from irisdesk.station.engine import Engine, scan_newer
 from irisdesk.station.matches import Sought
+from irisdesk.station.thresholds import DuplicateRule
 
 _EVERY_SAMPLE_UP_TO = 100_000
 """In a gallery of more templates only each eye's best sample is searched, to keep the queue moving."""
@@ -37,10 +39,25 @@ class DuplicateSearch:
     def finish(self, db: Database) -> list[tuple[Capture, Match]]:
         """Each new capture with a stored one that it matches, best first."""
         scan = scan_newer(db, [each.template for each in self._sought], self._scan)
-        threshold = thresholds.search_threshold(self._calibration, scan.templates, max(len(self._sought), 1))
-        return [
-            (self._capture_of[each.probe], each) for each in matches.above(db, self._sought, scan, threshold)
-        ]
+        rule = DuplicateRule.of(self._calibration, scan.templates, len(self._sought))
+        found = matches.above(db, self._sought, scan, min(rule.supporting, rule.alone))
+        hits = [(self._capture_of[each.probe], each) for each in found]
+        by_people = defaultdict(list)
+        for hit in hits:
+            by_people[_people(hit)].append(hit)
+        return [hit for hit in hits if rule.passes(hit[1].score, _other_eye(hit, by_people[_people(hit)]))]
+
+
+def _people(hit: tuple[Capture, Match]) -> tuple[object, ...]:
+    capture, match = hit
+    return capture.person, match.person.uuid, match.mirrored
+
+
+def _other_eye(hit: tuple[Capture, Match], same_people: Sequence[tuple[Capture, Match]]) -> float:
+    """The best score between the other eye of each of the two people."""
+    capture, match = hit
+    others = (m.score for c, m in same_people if c.eye != capture.eye and m.capture.eye != match.capture.eye)
+    return max(others, default=0.0)
 
 
 def best_of_each_eye(hits: Sequence[tuple[Capture, Match]]) -> tuple[Match, ...]:

@@ -5,6 +5,10 @@ The calibration covers the wide tilt range, so a second, wider look at the same 
 """
 
 import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from irisdesk.domain.decision import Strength
 from irisdesk.recognition.calibration import Calibration
@@ -15,6 +19,9 @@ FALSE_ALARM_RATE = 1e-4
 """The most often that a search for a stranger names someone."""
 SAME_EYE_RATE = 1e-5
 """For sorting one person's own images into eyes, where an error names nobody."""
+_SUPPORTING_RATE = 1e-3
+_WAYS_TO_PAIR = 500
+"""Three samples an eye pair up 30 times as often as they are stored, and a sum is reached in about 15 ways."""
 
 
 def search_rate(templates: int, searches: int = 1) -> float:
@@ -24,6 +31,25 @@ def search_rate(templates: int, searches: int = 1) -> float:
 
 def search_threshold(calibration: Calibration, templates: int, searches: int = 1) -> float:
     return calibration.threshold(search_rate(templates, searches))
+
+
+@dataclass(frozen=True)
+class DuplicateRule:
+    """One eye is enough. So are two that each fall short, if they point to the two eyes of one person."""
+
+    alone: float
+    supporting: float
+    together: float
+
+    @classmethod
+    def of(cls, calibration: Calibration, templates: int, searches: int) -> Self:
+        rate = search_rate(templates, searches + 1)  # both eyes together count as one more search
+        each = calibration.threshold(math.sqrt(rate / _WAYS_TO_PAIR))
+        return cls(calibration.threshold(rate), calibration.threshold(_SUPPORTING_RATE), 2 * each)
+
+    def passes(self, score: np.ndarray | float, other_eye: np.ndarray | float) -> np.ndarray:
+        both = (np.minimum(score, other_eye) >= self.supporting) & (score + other_eye >= self.together)
+        return (score >= self.alone) | both
 
 
 def verify_threshold(calibration: Calibration, comparisons: int = 1) -> float:

@@ -18,7 +18,7 @@ from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.periocular import MAX_SUPPORT, Surround
 
-# Thresholds: 0.3 one to one, 0.478 for 6,000 eyes, 0.538 for their duplicate check, and 0.7 for a million.
+# Thresholds: 0.3 one to one, 0.478 for 6,000 eyes, 0.548 for their duplicate check, and 0.7 for a million.
 CALIBRATION = Calibration(anchor_score=0.2, anchor_rate=1e-5, decade=0.1)
 
 
@@ -61,10 +61,12 @@ def test_ranks_sessions_and_acquisition(scored):
     assert figures["acquisition"]["reasons"] == {"Closed.": 1}
 
 
-def test_the_duplicate_check(scored):
+@pytest.mark.parametrize(("weak", "slips"), [(0.52, 0), (0.2, 1)])
+def test_the_duplicate_check(scored, weak, slips):
+    scored.scores[scored.scores == np.float32(0.52)] = weak
     check = compute_figures(scored, CALIBRATION)["duplicate_check"]
-    assert check["both_read"]["slipped"] == Rate(1, 3)
-    assert check["without_retakes"]["slipped"] == Rate(1, 4)
+    assert check["both_read"]["slipped"] == Rate(slips, 3)
+    assert check["without_retakes"]["slipped"] == Rate(slips, 4)
 
 
 def test_setting_aside_poor_images_removes_their_misses(scored):

@@ -9,7 +9,7 @@ from irisdesk.domain.eye import EyeImage, Side
 from irisdesk.domain.people import Eye
 from irisdesk.station.station import Station
 from irisdesk.synthetic.eye import draw_eye
-from tests.station.tokens import PASSWORD, USER, enroll, enrollment, eye, named
+from tests.station.tokens import PASSWORD, USER, enroll, enrollment, eye, named, resembling
 
 LEFT, RIGHT, UNKNOWN = Side
 
@@ -37,6 +37,25 @@ def test_what_was_handed_in_is_stored(station):
     assert detail.exceptions == {RIGHT: "Bandaged"}
     assert np.array_equal(station.analysis_of(capture).image.pixels, eye(1).image.pixels)
     assert {review.kind for review in station.reviews.open()} == {"flagged", "exception"}
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "outcome"),
+    [
+        ((1, 0.13), (2, 0.13), "duplicate"),
+        ((2, 0.13), (1, 0.13), "duplicate"),
+        ((1, 0.13), (4, 0.13), "enrolled"),
+        ((1, 0.145), (2, 0.07), "enrolled"),
+        ((1, 0.095), (2, 0.095), "enrolled"),
+    ],
+)
+def test_two_weak_eyes_are_a_duplicate_only_if_they_point_to_one_person(station, left, right, outcome):
+    enroll(station, "A", 1, 2)
+    enroll(station, "B", 3, 4)
+    samples = [Sample(resembling(*left), LEFT), Sample(resembling(*right), RIGHT)]
+    result = station.enrollment.enroll(replace(enrollment("C"), samples=samples))
+    assert result.outcome == outcome
+    assert [match.person.id for match in result.duplicates] == ["A", "A"] * (outcome == "duplicate")
 
 
 def test_the_best_three_readable_samples_of_an_eye_are_kept(station):
