@@ -6,7 +6,7 @@ from irisdesk.domain.eye import Light
 from irisdesk.domain.quality import Level, Measure, Problem, Quality
 from irisdesk.recognition.segmenter import MIN_CONFIDENCE
 
-# What a good capture keeps to. These are shown on demand, and decide nothing.
+# What a good capture keeps to. These are shown on demand, and only some are warned of.
 _RECOMMENDED = (
     Measure("usable_area", "Usable iris area", 0, "%", low=70),
     Measure("texture", "Trusted texture", 0, "%", low=35),
@@ -35,6 +35,7 @@ class _Rule:
     key: str
     low: float | None = None
     high: float | None = None
+    """With neither limit, the recommended range holds."""
 
 
 _REFUSALS = (
@@ -56,14 +57,14 @@ _WARNINGS = (
     _Rule(Problem.TOO_SMALL, "iris_radius", low=45),
     _Rule(Problem.TOO_DARK, "brightness", low=25),
     _Rule(Problem.TOO_BRIGHT, "brightness", high=230),
-    _Rule(Problem.LOOKING_AWAY, "gaze", high=26),
-    _Rule(Problem.OCCLUDED, "opening", low=55),
+    _Rule(Problem.LOOKING_AWAY, "gaze"),
+    _Rule(Problem.OCCLUDED, "opening"),
     _Rule(Problem.GLARE, "glare", high=8),
-    _Rule(Problem.BLURRED, "blur", high=3),
-    _Rule(Problem.PATTERNED, "pattern", high=5),
+    _Rule(Problem.BLURRED, "blur"),
+    _Rule(Problem.PATTERNED, "pattern"),
     _Rule(Problem.OCCLUDED, "usable_area", low=45),
-    _Rule(Problem.BAD_BOUNDARIES, "fit", low=92),
-    _Rule(Problem.NO_TEXTURE, "texture", low=35),
+    _Rule(Problem.BAD_BOUNDARIES, "fit"),
+    _Rule(Problem.NO_TEXTURE, "texture"),
 )
 
 
@@ -93,7 +94,9 @@ def _measures(values: dict[str, float]) -> dict[str, Measure]:
 
 def _first_broken(rules: tuple[_Rule, ...], measures: dict[str, Measure]) -> tuple[Problem, Measure] | None:
     for rule in rules:
-        measure = replace(measures[rule.key], low=rule.low, high=rule.high)
+        measure = measures[rule.key]
+        if rule.low or rule.high:
+            measure = replace(measure, low=rule.low, high=rule.high)
         if not measure.ok:
             return rule.problem, measure
     return None
