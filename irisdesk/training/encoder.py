@@ -16,6 +16,7 @@ from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.training import weights
 from irisdesk.training.encoders import ARCHITECTURES, Encoder
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
+from irisdesk.training.optimizer import Muon
 from irisdesk.training.pair_loss import pair_loss
 from irisdesk.training.sets import is_kept_aside, segmented, shares
 from irisdesk.training.strips import Sample, draw_strip
@@ -69,8 +70,8 @@ def train_encoder(sets: Sequence[EyeSet], run: Run, architecture: str, start: Pa
         labels = torch.cat([torch.arange(EYES).repeat_interleave(SHOTS), -1 - torch.arange(TRAPS)])
         return pair_loss(forward(network, planes), torch.from_numpy(usable), labels)
 
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    train(Task("encoder", network, loss, optimizer, warm_cosine(1.5e-3 if start else 3e-3)), run)
+    optimizer = Muon(network, weight_decay=0.05)
+    train(Task("encoder", network, loss, optimizer, warm_cosine(1e-3 if start else 2.5e-3)), run)
     _centre_trust(network, everyone, np.random.default_rng(run.seed))
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
 

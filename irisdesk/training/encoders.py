@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn import functional
 
 from irisdesk.recognition.encoder import HEIGHT, INPUT_SHAPE, OUTPUT_SHAPE, WRAP
-from irisdesk.training.layers import convolve
+from irisdesk.training.layers import convolve, convolve_and_pool
 
 _INPUTS, _OUTPUTS = INPUT_SHAPE[0], OUTPUT_SHAPE[0]
 
@@ -29,8 +29,8 @@ class Encoder(nn.Module):
 
 
 def mini_vgg() -> Encoder:
-    first = [*convolve(_INPUTS, 32), *convolve(32, 32), nn.AvgPool2d(2)]
-    second = [*convolve(32, 64), *convolve(64, 64), nn.AvgPool2d((2, 1))]
+    first = [*convolve(_INPUTS, 16), *convolve_and_pool(16, 32, (2, 2))]
+    second = [*convolve(32, 64), *convolve_and_pool(64, 64, (2, 1))]
     return Encoder(nn.Sequential(*first, *second), 64)
 
 

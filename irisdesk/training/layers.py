@@ -1,9 +1,17 @@
-"""The building block that the networks share."""
+"""The building blocks that the networks share."""
 
 from torch import nn
 
 
 def convolve(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
     padding = dilation * ((kernel - 1) // 2)
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return _finished(nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False))
+
+
+def convolve_and_pool(inputs: int, outputs: int, pool: tuple[int, int]) -> nn.Sequential:
+    """A 3×3 convolution and an average pool fold into one wider, strided convolution that costs far less."""
+    return _finished(nn.Conv2d(inputs, outputs, (2 + pool[0], 2 + pool[1]), pool, padding=1, bias=False))
+
+
+def _finished(convolution: nn.Conv2d) -> nn.Sequential:
+    return nn.Sequential(convolution, nn.BatchNorm2d(convolution.out_channels), nn.ReLU(inplace=True))

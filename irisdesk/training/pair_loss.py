@@ -7,7 +7,7 @@ from irisdesk.domain.template import CELL_BITS, COLUMNS
 from irisdesk.recognition.score import INNER_GAIN, INNER_ROWS, USUAL_SHIFT
 
 # All in deviations of the strangers' scores, so that the network gains nothing by scaling every score.
-_SAME_EYE_GOAL, _SAME_EYE_SOFTNESS = 10.0, 2.0
+_SAME_EYE_GOAL, _SAME_EYE_SOFTNESS = 26.0, 4.0
 _STRANGER_LIMIT = 3.3
 _TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.1
 
@@ -29,7 +29,7 @@ def pair_loss(output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor) ->
 
     near = torch.arange(-USUAL_SHIFT, USUAL_SHIFT + 1) % COLUMNS
     best = near[whole[upper & same][:, near].argmax(dim=1, keepdim=True)]
-    genuine = torch.minimum(whole, 2 * INNER_GAIN * inner - whole)[upper & same].gather(1, best) / deviation
+    genuine = torch.minimum(whole, INNER_GAIN * inner)[upper & same].gather(1, best) / deviation
     # The square root keeps a hopeless pair, such as one with wrong circles, from ruling the batch.
     misses = torch.sqrt(1 + functional.softplus((_SAME_EYE_GOAL - genuine) / _SAME_EYE_SOFTNESS)).mean()
 

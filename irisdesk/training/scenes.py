@@ -15,7 +15,7 @@ from irisdesk.training.obstacles import obstruct
 _WIDTH, _HEIGHT = SIZE
 _Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(np.float32)
 _NOISE = np.random.default_rng(0).standard_normal((2 * _HEIGHT, 2 * _WIDTH), np.float32)
-_KINDS = {"plain": 0.22, "close-up": 0.42, "frame": 0.32, "empty": 0.04}
+_KINDS = {"plain": 0.38, "close-up": 0.32, "frame": 0.27, "empty": 0.03}
 _PLAIN_MASK_WEIGHT = 3
 
 
@@ -30,6 +30,7 @@ def draw_scene(eye: LabelledEye, rng: np.random.Generator) -> tuple[np.ndarray, 
         placed = _lower_lid(placed, rng)
     pupil, iris = _disc(placed.boundaries.pupil), _disc(placed.boundaries.iris)
     visible = np.zeros_like(iris) if placed.mask is None else placed.mask
+    iris = np.maximum(iris, visible)  # a limbus is not quite round, and a mask follows it more closely
     if placed.mask is None:
         weights[2] = 1 - iris * (1 - pupil)
     elif visible.sum() < 0.05 * iris.sum():  # behind a shut lid, only the rough place can be known

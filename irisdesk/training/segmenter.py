@@ -14,6 +14,7 @@ from irisdesk.synthetic.eye import draw_eye, good_pose
 from irisdesk.training import weights
 from irisdesk.training.labelled import LabelledEye, load_labelled
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
+from irisdesk.training.optimizer import Muon
 from irisdesk.training.scenes import draw_scene
 from irisdesk.training.sets import FIRST_SYNTHETIC_IDENTITY, shares, training_rows
 from irisdesk.training.unet import UNet
@@ -40,8 +41,8 @@ def train_segmenter(manifests: Sequence[Path], run: Run, start: Path | None = No
         )
         return _map_loss(forward(network, images), torch.from_numpy(targets), torch.from_numpy(weight))
 
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
-    train(Task("segmenter", network, loss, optimizer, warm_cosine(2e-3 if start else 5e-3)), run)
+    optimizer = Muon(network, weight_decay=0.03)
+    train(Task("segmenter", network, loss, optimizer, warm_cosine(1.5e-3 if start else 3e-3)), run)
     weights.export(network, INPUT_SHAPE, run.out / FILE_NAME)
 
 

@@ -1,17 +1,22 @@
 """Vary a segmented eye into the strips that the encoder will meet."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from irisdesk.domain.eye import STRIP_HEIGHT, STRIP_WIDTH, Patch, Segmentation, Strip
+from irisdesk.domain.eye import Patch, Segmentation, Strip
 from irisdesk.domain.geometry import Boundaries, Ellipse
+from irisdesk.recognition.clutter import find_clutter
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS, unwrap_along
+from irisdesk.training.lids import narrowed
 
 _NOISE = np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
 _LARGEST_RADIUS = 130
+_NARROWED_SHARE = 0.55
+_SLIP = 0.004
+"""In iris radii. More than the segmenter really slips would cost the code its fine detail."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +56,7 @@ def draw_strip(sample: Sample, rng: np.random.Generator) -> Strip:
     if radius > 60 and rng.random() < 0.25:
         sample = sample.shrunk(rng.uniform(38, 60) / radius)
     segmentation = sample.segmentation
-    slip = 0.009 * segmentation.iris.r * rng.uniform(0.3, 1.7)
+    slip = _SLIP * segmentation.iris.r * rng.uniform(0.3, 1.7)
     boundaries = Boundaries(
         _nudge(segmentation.pupil, 0.7 * slip, rng), _nudge(segmentation.iris, 1.6 * slip, rng)
     )
@@ -62,8 +67,14 @@ def draw_strip(sample: Sample, rng: np.random.Generator) -> Strip:
         + rng.uniform(-0.05, 0.05)
         + rng.normal(0, 0.008) * np.sin(2 * ANGLES + rng.uniform(0, math.tau))
     )
-    strip = unwrap_along(_photograph(sample, rng), segmentation, boundaries.sheet(angles, depths))
-    return _shade(strip, rng) if rng.random() < 0.45 else strip
+    points = boundaries.sheet(angles, depths)
+    pixels, mask = sample.pixels, segmentation.mask
+    if rng.random() < _NARROWED_SHARE:
+        pixels, mask = narrowed(pixels, segmentation, rng)
+    pixels = _photograph(pixels, segmentation.iris.r, rng)
+    return unwrap_along(
+        pixels, Segmentation(boundaries, mask, find_clutter(pixels, boundaries, mask)), points
+    )
 
 
 def add_noise(pixels: np.ndarray, deviation: float, rng: np.random.Generator) -> np.ndarray:
@@ -85,8 +96,7 @@ def _nudge(ellipse: Ellipse, slip: float, rng: np.random.Generator) -> Ellipse:
     return ellipse.moved(dx, dy).resized(1 + growth / ellipse.r)
 
 
-def _photograph(sample: Sample, rng: np.random.Generator) -> np.ndarray:
-    pixels, radius = sample.pixels, sample.segmentation.iris.r
+def _photograph(pixels: np.ndarray, radius: float, rng: np.random.Generator) -> np.ndarray:
     if rng.random() < 0.35:
         across, down = radius * rng.uniform(0.004, 0.026) * rng.uniform(0.6, 1.3, 2)
         pixels = cv2.GaussianBlur(pixels, (0, 0), across, sigmaY=down)
@@ -95,21 +105,3 @@ def _photograph(sample: Sample, rng: np.random.Generator) -> np.ndarray:
     if rng.random() < 0.5:
         pixels = add_noise(pixels, rng.uniform(0.3, 2.5), rng)
     return compress(pixels, int(rng.integers(45, 92))) if rng.random() < 0.2 else pixels
-
-
-def _shade(strip: Strip, rng: np.random.Generator) -> Strip:
-    """Lashes that the mask missed, and a lid that it did not."""
-    lashes = np.zeros((STRIP_HEIGHT, STRIP_WIDTH), np.uint8)
-    for column in rng.normal(0.75 * STRIP_WIDTH, rng.uniform(30, 100), rng.integers(45)):
-        # A lash hangs straight down, so away from the top of the iris it crosses the strip aslant.
-        lean = 0.45 * (column - 0.75 * STRIP_WIDTH) + rng.normal(0, 10)
-        tip = int(column + lean), int(rng.integers(3 * STRIP_HEIGHT // 4))
-        cv2.line(
-            lashes, (int(column), STRIP_HEIGHT), tip, int(rng.integers(20, 110)), int(rng.integers(1, 4))
-        )
-    pixels = cv2.multiply(strip.pixels, 255 - cv2.blur(lashes, (3, 3)), scale=1 / 255)
-    lid = np.zeros_like(lashes)
-    for place, deepest in ((0.25, 45), (0.75, 110)):
-        size = int(rng.integers(40, 130)), int(rng.integers(deepest))
-        cv2.ellipse(lid, (int(place * STRIP_WIDTH), STRIP_HEIGHT), size, 0, 0, 360, 1, -1)
-    return replace(strip, pixels=pixels, mask=strip.mask & (lid == 0))

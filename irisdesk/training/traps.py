@@ -69,7 +69,7 @@ def _screened(rng: np.random.Generator) -> Spoiler:
     """A grating or a grid, as a photographed screen or print has. It lies alike on every iris."""
     dilation = rng.uniform(0.25, 0.55)
     points = (dilation + DEPTHS[:, None] * (1 - dilation)) * np.exp(1j * ANGLES)
-    period, turn = math.exp(rng.uniform(math.log(0.035), math.log(0.25))), rng.uniform(0, math.pi)
+    period, turn = math.exp(rng.uniform(math.log(0.035), math.log(0.4))), rng.uniform(0, math.pi)
     turned = points * np.exp(1j * turn) * math.tau / period
     waves = np.sin(turned.real) + rng.choice([0, 1]) * np.sin(turned.imag)
     cover = rng.uniform(0.05, 0.4)
