@@ -1,6 +1,7 @@
 """Find eyes with the segmentation network: one pass over the frame, then one over each eye."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -24,7 +25,10 @@ MIN_CONFIDENCE = 0.6
 
 _ZOOMS = (1, 2.6, 6)
 _MAX_PASSES = 3
-_MAX_CANDIDATES = 4
+_MAX_CANDIDATES = 6
+_PLAIN_RADIUS = 9
+_CONVINCING = 0.8
+_OPEN_AREA = 0.1 * math.pi * CROP_RADIUS**2
 _STIFFNESS = 0.01
 _RAYS = np.linspace(0, math.tau, 64, endpoint=False)
 _RAY_DIRECTIONS = np.stack([np.cos(_RAYS), np.sin(_RAYS)], axis=1).astype(np.float32)
@@ -75,21 +79,22 @@ class NetworkSegmenter:
         self._network = Network(models / FILE_NAME, INPUT_SHAPE, (len(MAPS), SIZE[1] // 2, SIZE[0] // 2))
 
     def find_eyes(self, pixels: np.ndarray) -> list[Segmentation]:
-        """The eyes in a picture, surest first. It looks closer only while it has found none that is sure."""
-        doubtful: list[Segmentation] = []
+        """The eyes in a picture, surest first. It looks closer until it has found an open one."""
+        eyes: list[Segmentation] = []
         for zoom in _ZOOMS:
             step = _fitting_step(pixels) / zoom
             if zoom > 1 and step < 1.2:
                 break
-            eyes: list[Segmentation] = []
             for guess in self._candidates(pixels, step):
-                if not _overlaps(guess, eyes) and (eye := self._close_in(pixels, guess)):
-                    eyes += [] if _overlaps(eye.iris, eyes) else [eye]
-            eyes.sort(key=lambda eye: -eye.confidence)
-            if sure := [eye for eye in eyes if eye.confidence >= MIN_CONFIDENCE]:
-                return sure
-            doubtful = doubtful or eyes[:1]
-        return doubtful
+                if not _overlaps(guess, filter(_convincing, eyes)) and (eye := self._close_in(pixels, guess)):
+                    eyes = _distinct([*eyes, eye])
+            convincing = list(filter(_convincing, eyes))
+            if len(convincing) > 1:
+                return convincing
+            # An eye that only just shows at this distance may have a twin that does not.
+            if convincing and convincing[0].iris.r > _PLAIN_RADIUS * step:
+                break
+        return [eye for eye in eyes if eye.confidence >= MIN_CONFIDENCE] or eyes[:1]
 
     def mask_within(
         self, pixels: np.ndarray, boundaries: Boundaries, mask: Patch | None = None
@@ -150,7 +155,21 @@ def _tile_centres(length: int, tile: float) -> np.ndarray:
     return (length - 1) / 2 + np.linspace(-spare / 2, spare / 2, count)
 
 
-def _overlaps(iris: Ellipse, eyes: list[Segmentation]) -> bool:
+def _convincing(eye: Segmentation) -> bool:
+    """Any crease or shadow may pass for a shut eye, so only an open one convinces."""
+    return eye.confidence >= _CONVINCING and int(np.count_nonzero(eye.mask.pixels > 127)) > _OPEN_AREA
+
+
+def _distinct(eyes: list[Segmentation]) -> list[Segmentation]:
+    """Surest first, without those that overlap a surer one."""
+    kept: list[Segmentation] = []
+    for eye in sorted(eyes, key=lambda eye: (not _convincing(eye), -eye.confidence)):
+        if not _overlaps(eye.iris, kept):
+            kept.append(eye)
+    return kept
+
+
+def _overlaps(iris: Ellipse, eyes: Iterable[Segmentation]) -> bool:
     return any(math.hypot(iris.x - eye.iris.x, iris.y - eye.iris.y) < iris.r + eye.iris.r for eye in eyes)
 
 

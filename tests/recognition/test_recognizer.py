@@ -70,6 +70,13 @@ def test_a_small_eye_is_found_in_a_large_photo(recognizer):
     assert matches(recognizer, eye, EyeImage(photo))
 
 
+def test_a_near_shut_eye_does_not_end_the_search_for_a_far_open_one(recognizer):
+    eye = draw_eye(4).image
+    photo = cv2.copyMakeBorder(eye.pixels, 300, 3220, 1700, 660, cv2.BORDER_CONSTANT, value=150)
+    photo[2000:3920, :2560] = cv2.resize(posed(opening=0).image.pixels, None, fx=4, fy=4)
+    assert matches(recognizer, eye, EyeImage(photo))
+
+
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [({"opening": 0}, Problem.CLOSED), ({"radius": 20}, Problem.TOO_SMALL), ({"blur": 9}, Problem.BLURRED)],
