@@ -51,6 +51,6 @@ def scan(
             differing += _popcount((probe_codes[best_turn, word] ^ codes[row, word]) & both)
         whole = math.copysign(math.sqrt(abs(best)), best)
         cap = INNER_GAIN * (compared - 2 * differing) / math.sqrt(max(compared, 1))
-        scores[row] = min(whole, 2 * cap - whole) / math.sqrt(NOMINAL_BITS)
+        scores[row] = min(whole, cap) / math.sqrt(NOMINAL_BITS)
         best_turns[row] = best_turn
     return scores, best_turns

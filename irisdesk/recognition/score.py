@@ -1,8 +1,7 @@
 """The constants of the match score, which the matcher and the training loss share.
 
 A score is (agreeing − disagreeing bits) / √(NOMINAL_BITS × compared bits) at the best turn. The rows next to
-the pupil, which a patterned lens leaves clear, must bear it out: whatever it has above INNER_GAIN times their
-own score is taken off twice.
+the pupil, which a patterned lens leaves clear, must bear it out: it is at most INNER_GAIN times their own.
 """
 
 from irisdesk.domain.template import COLUMNS

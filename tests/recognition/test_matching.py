@@ -52,7 +52,7 @@ def test_the_kernel_gives_the_documented_score(first, second):
         key=lambda t: plain_score(t, reference),
     )
     whole, inner = plain_score(best, reference), plain_score(best, reference, slice(INNER_ROWS))
-    expected = whole - 2 * max(0, whole - INNER_GAIN * inner)
+    expected = min(whole, INNER_GAIN * inner)
     assert compare(probe, reference).score == pytest.approx(expected, abs=1e-6)
     assert compare(reference, probe).score == pytest.approx(expected, abs=1e-6)
 
