@@ -23,17 +23,18 @@ class Muon(torch.optim.AdamW):
         super().__init__([{"params": others}, {"params": kernels}], weight_decay=weight_decay, fused=True)
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         group = self.param_groups[1]
         for kernel in group["params"]:
-            momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel))
-            momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
+            if not self.state[kernel]:  # AdamW loads no state that lacks a step
+                self.state[kernel] = {"step": torch.zeros(()), "momentum": torch.zeros_like(kernel)}
+            momentum = self.state[kernel]["momentum"].lerp_(kernel.grad, 1 - _MOMENTUM)
             move = _orthogonalized(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1))
             kernel.mul_(1 - group["lr"] * group["weight_decay"])
             # This scale gives a step of AdamW's size, so that both share one learning rate.
             kernel.sub_(move.view(kernel.shape), alpha=0.2 * group["lr"] * max(move.shape) ** 0.5)
             kernel.grad = None  # so that AdamW passes it over
-        super().step()
+        return super().step(closure)
 
 
 def _orthogonalized(matrix: torch.Tensor) -> torch.Tensor:

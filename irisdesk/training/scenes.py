@@ -7,15 +7,16 @@ import cv2
 import numpy as np
 
 from irisdesk.domain.geometry import Ellipse
-from irisdesk.recognition.sampling import reduce, standardize
+from irisdesk.recognition.sampling import reduce, standardize, window
 from irisdesk.recognition.segmenter import CROP_RADIUS, SIZE
+from irisdesk.training.backdrops import draw_backdrop
 from irisdesk.training.labelled import LabelledEye
 from irisdesk.training.obstacles import obstruct
 
 _WIDTH, _HEIGHT = SIZE
 _Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(np.float32)
 _NOISE = np.random.default_rng(0).standard_normal((2 * _HEIGHT, 2 * _WIDTH), np.float32)
-_KINDS = {"plain": 0.38, "close-up": 0.32, "frame": 0.27, "empty": 0.03}
+_KINDS = {"plain": 0.36, "close-up": 0.29, "frame": 0.24, "beside": 0.04, "empty": 0.07}
 _PLAIN_MASK_WEIGHT = 3
 
 
@@ -23,8 +24,9 @@ def draw_scene(eye: LabelledEye, rng: np.random.Generator) -> tuple[np.ndarray, 
     """The network's input, then its three target maps and their pixels' weights, at half its size."""
     kind = rng.choice(list(_KINDS), p=list(_KINDS.values()))
     weights = np.ones((3, _HEIGHT, _WIDTH), np.float32)
-    if kind == "empty":
-        return standardize(photograph(_backdrop(rng), rng))[None], _halve(0 * weights), _halve(weights)
+    if kind in ("empty", "beside"):
+        pixels = draw_backdrop(rng) if kind == "empty" else _beside(eye, rng)
+        return standardize(photograph(pixels, rng))[None], _halve(0 * weights), _halve(weights)
     placed = _place(eye, rng, kind)
     if kind != "plain" and placed.mask is not None and rng.random() < 0.22:
         placed = _lower_lid(placed, rng)
@@ -60,7 +62,7 @@ def _place(eye: LabelledEye, rng: np.random.Generator, kind: str) -> LabelledEye
     if kind != "frame":
         radius, centre = CROP_RADIUS * math.exp(rng.normal(0, 0.07)), np.divide(SIZE, 2) + rng.normal(0, 4, 2)
     else:
-        radius, centre = math.exp(rng.uniform(math.log(7), math.log(72))), SIZE * rng.uniform(0.12, 0.88, 2)
+        radius, centre = math.exp(rng.uniform(math.log(6), math.log(72))), SIZE * rng.uniform(0.12, 0.88, 2)
     scale = radius / iris.r
     linear = scale * _turn(
         rng.normal(0, 0.1) if kind == "plain" or rng.random() < 0.8 else rng.uniform(-0.7, 0.7)
@@ -80,9 +82,25 @@ def _place(eye: LabelledEye, rng: np.random.Generator, kind: str) -> LabelledEye
     if kind == "frame" and rng.random() < 0.5:
         frame = warp(np.full_like(eye.pixels, 255), cv2.BORDER_CONSTANT) / 255
         frame = frame if rng.random() < 0.3 else np.clip(2 * cv2.blur(frame, (9, 9)) - 1, 0, 1)
-        pixels = frame * pixels + (1 - frame) * _backdrop(rng)
+        pixels = frame * pixels + (1 - frame) * draw_backdrop(rng)
     mask = None if eye.mask is None else warp(eye.mask, cv2.BORDER_CONSTANT) / 255
     return LabelledEye(pixels, eye.boundaries.transformed(affine), mask)
+
+
+def _beside(eye: LabelledEye, rng: np.random.Generator) -> np.ndarray:
+    """Brow, lashes, skin or spectacles: what lies on the roomiest side of the iris."""
+    iris = eye.boundaries.iris
+    (left, right), (top, bottom) = (
+        (max(0, int(centre - 1.2 * iris.r)), int(centre + 1.2 * iris.r)) for centre in (iris.x, iris.y)
+    )
+    sides = (eye.pixels[:top], eye.pixels[bottom:], eye.pixels[:, :left], eye.pixels[:, right:])
+    side = max(sides, key=lambda part: min(part.shape) * rng.uniform(0.5, 1))
+    if min(side.shape) < _HEIGHT / 4:
+        return draw_backdrop(rng)
+    y, x = rng.uniform(0.3, 0.7, 2) * side.shape
+    return window(side, x, y, min(side.shape) / _HEIGHT * rng.uniform(0.6, 1.3), SIZE).pixels.astype(
+        np.float32
+    )
 
 
 def _lower_lid(eye: LabelledEye, rng: np.random.Generator) -> LabelledEye:
@@ -116,29 +134,14 @@ def _repaint(
         if rng.random() < 0.5:
             pixels = pixels + opening * (rng.uniform(0, 50) - pixels)
         if rng.random() < 0.7:
-            pixels = pixels * (1 + rng.uniform(-0.65, 0.35) * cv2.blur(np.maximum(visible, opening), (3, 3)))
+            pixels = pixels * (
+                1 + math.expm1(rng.uniform(-1.05, 0.5)) * cv2.blur(np.maximum(visible, opening), (3, 3))
+            )
     if rng.random() < 0.25:  # a lamp to one side leaves the far sclera darker than the iris
         away = rng.choice([-1, 1]) * (_X - iris.x) / iris.r + rng.normal(0, 0.2) * (_Y - iris.y) / iris.r
         shadow = np.clip((away - rng.uniform(0.3, 1.2)) * rng.uniform(0.5, 2), 0, 1)
         pixels = (pixels * (1 - rng.uniform(0.3, 0.8) * shadow)).astype(np.float32)
     return pixels
-
-
-def _backdrop(rng: np.random.Generator) -> np.ndarray:
-    """A picture with no eye: clouds of any grain, with shapes and letters."""
-    grain = int(2 ** rng.uniform(1, 6.5))
-    clouds = cv2.resize(rng.standard_normal((grain, grain), np.float32), SIZE, interpolation=cv2.INTER_CUBIC)
-    pixels = np.clip(rng.uniform(0, 255) + rng.uniform(0, 7) ** 2 * clouds, 0, 255).astype(np.uint8)
-    for _ in range(rng.choice([0, 1, 3, 10, 30])):
-        x, y, width, height, shade = rng.integers((_WIDTH, _HEIGHT, 50, 50, 256)).tolist()
-        shape = rng.integers(4)
-        if shape == 0:
-            cv2.rectangle(pixels, (x, y), (x + 2 * width, y + height), shade, -1)
-        elif shape == 1:
-            cv2.putText(pixels, "".join(rng.choice(list("O0@Qo8eX-"), 4)), (x, y), 0, 0.3 + width / 30, shade)
-        else:
-            cv2.ellipse(pixels, (x, y), (width, width if shape == 2 else height), 0, 0, 360, shade, -1)
-    return pixels.astype(np.float32)
 
 
 def photograph(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from irisdesk.domain.errors import BadInputError
-from irisdesk.recognition.segmenter import FILE_NAME, INPUT_SHAPE
+from irisdesk.recognition.segmenter import FILE_NAME, INPUT_SHAPE, NetworkSegmenter
 from irisdesk.synthetic.eye import draw_eye, good_pose
 from irisdesk.training import weights
 from irisdesk.training.labelled import LabelledEye, load_labelled
@@ -26,7 +26,8 @@ _SYNTHETIC_SHARE = 0.08
 
 def train_segmenter(manifests: Sequence[Path], run: Run, start: Path | None = None) -> None:
     """Write the model into `run.out`. `start` is a model folder to fine-tune from."""
-    sets = [_labelled_eyes(manifest, run) for manifest in manifests]
+    masker = NetworkSegmenter(start) if start else None
+    sets = [_labelled_eyes(manifest, masker, run) for manifest in manifests]
     set_shares = [*(1 - _SYNTHETIC_SHARE) * shares([len(eyes) for eyes in sets]), _SYNTHETIC_SHARE]
     sets.append([_synthetic_eye(shot) for shot in range(min(_SYNTHETIC_EYES, run.steps))])
     torch.manual_seed(run.seed)
@@ -55,11 +56,10 @@ def _map_loss(logits: torch.Tensor, targets: torch.Tensor, weight: torch.Tensor)
     return (errors.sum(dim=(2, 3)) / area**0.6).mean()
 
 
-def _labelled_eyes(manifest: Path, run: Run) -> list[LabelledEye]:
+def _labelled_eyes(manifest: Path, masker: NetworkSegmenter | None, run: Run) -> list[LabelledEye]:
     rows, eyes = training_rows(manifest), []
     for done, row in enumerate(rows, 1):
-        if eye := load_labelled(row):
-            eyes.append(eye)
+        eyes += load_labelled(row, masker)
         run.job.step(done, len(rows))
     if not eyes:
         raise BadInputError(

@@ -22,8 +22,9 @@ from irisdesk.synthetic.eye import draw_eye
 from irisdesk.training import loop, paper, recipes, weights
 from irisdesk.training.calibrate import Strangers, fit_tail
 from irisdesk.training.encoders import ARCHITECTURES
-from irisdesk.training.labelled import boundaries_of_mask
+from irisdesk.training.labelled import boundaries_of_mask, load_labelled
 from irisdesk.training.labels import label_with_model
+from irisdesk.training.lids import narrowed
 from irisdesk.training.loop import Run
 from irisdesk.training.paper_report import write_report
 from irisdesk.training.periocular import train_periocular
@@ -98,6 +99,26 @@ def test_model_labels_leave_out_an_image_of_another_eye(manifest, tmp_path):
     write_manifest(tmp_path / "mixed.csv", rows)
     assert label_with_model(tmp_path / "mixed.csv", tmp_path / "out", None, UNWATCHED) == (2, 3)
     assert [row.path.name for row in read_manifest(tmp_path / "out" / "manifest.csv")] == ["0.png", "1.png"]
+
+
+def test_a_colour_picture_with_circles_teaches_each_channel_under_a_model_labelled_mask(tmp_path):
+    eye = draw_eye(1)
+    grey = eye.image.pixels
+    (tmp_path / "eye.png").write_bytes(
+        encode_png(np.dstack([grey * np.linspace(0.2, 1, grey.shape[1]), 0.8 * grey, grey]).astype(np.uint8))
+    )
+    row = ManifestRow(tmp_path / "eye.png", "one", boundaries=eye.boundaries)
+    *_, green, red = load_labelled(row, NetworkSegmenter(MODELS))
+    assert np.array_equal(red.pixels, grey) and green.pixels.mean() < grey.mean()
+    assert np.mean(red.mask != eye.mask) < 0.015
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_narrowing_an_eye_only_darkens_and_hides(recognizer, seed):
+    eye = recognizer.analyze(draw_eye(1).image)
+    pixels, mask = narrowed(eye.image.pixels, eye.segmentation, np.random.default_rng(seed))
+    for after, before in ((pixels, eye.image.pixels), (mask.pixels, eye.segmentation.mask.pixels)):
+        assert (after <= before).all() and 0 < after.sum() < before.sum()
 
 
 def test_a_mask_gives_back_its_circles():
