@@ -109,6 +109,20 @@ class Sections:
         side = periocular_figures(alone)["side"]
         _table("casia-lamp: telling left from right", *side)
         _line(*side.values())
+        self._surroundings_by_session()
+
+    def _surroundings_by_session(self) -> None:
+        """Shots of one sitting share their light, which flatters the region round the eye."""
+        alone = score_set(self._rows("casia-v1"), self.recognizer, periocular=True)
+        features = np.array([image.surround.features for image in alone.images])
+        _table(f"casia-v1: misses at FMR {HEADLINE_FMR:g}", "scores", "within a session", "across sessions")
+        for name, scored in (
+            ("iris alone", alone),
+            ("with periocular", fused(alone)),
+            ("periocular alone", replace(alone, scores=features @ features.T)),
+        ):
+            missed = scored.pairs.missed(scored.pairs.threshold(HEADLINE_FMR))
+            _line(name, Rate.of(missed[~scored.across_sessions]), Rate.of(missed[scored.across_sessions]))
 
     def _rows(self, name: str) -> list[ManifestRow]:
         return read_manifest(self.data / name, self.split)[: self.limit]
