@@ -48,9 +48,13 @@ _REFUSALS = (
     _Rule(Problem.PATTERNED, "pattern", high=8),
     _Rule(Problem.NO_TEXTURE, "texture", low=25),
 )
-# In visible light, reflections and noise pass for texture on a small iris, so more of it is asked for.
+# In visible light, reflections and noise pass for texture on a small iris, most of all on a dark one.
 _SMALL_IN_VISIBLE_LIGHT = 100
-_VISIBLE_LIGHT_REFUSAL = _Rule(Problem.NO_TEXTURE, "texture", low=40)
+_VISIBLE_LIGHT_REFUSALS = (
+    _Rule(Problem.NO_TEXTURE, "texture", low=40),
+    _Rule(Problem.NO_TEXTURE, "iris_radius", low=50),
+    _Rule(Problem.NO_TEXTURE, "brightness", low=70),
+)
 # In the order in which to mend them: the first broken one is the operator's instruction.
 _WARNINGS = (
     _Rule(Problem.CUT_OFF, "in_frame", low=88),
@@ -72,7 +76,7 @@ def judge(values: dict[str, float], light: Light) -> Quality:
     measures = _measures(values)
     refusal, warning = _first_broken(_REFUSALS, measures), _first_broken(_WARNINGS, measures)
     if not refusal and light is Light.VISIBLE and values["iris_radius"] < _SMALL_IN_VISIBLE_LIGHT:
-        refusal = _first_broken((_VISIBLE_LIGHT_REFUSAL,), measures)
+        refusal = _first_broken(_VISIBLE_LIGHT_REFUSALS, measures)
         warning = None if refusal else warning  # the camera is the cause, whatever else is wrong
     if refusal:
         # Missing texture is a symptom, so name its cause where one shows.

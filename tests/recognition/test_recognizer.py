@@ -7,10 +7,11 @@ import pytest
 
 from irisdesk.domain.bundled import MODELS
 from irisdesk.domain.errors import BadInputError, ModelError
-from irisdesk.domain.eye import EyeImage, Patch, Side
+from irisdesk.domain.eye import EyeImage, Light, Patch, Side
 from irisdesk.domain.geometry import Boundaries
 from irisdesk.domain.quality import Level, Problem
 from irisdesk.formats.images import read_image
+from irisdesk.formats.manifest import read_manifest
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.matching import compare
 from irisdesk.recognition.recognizer import Recognizer
@@ -100,6 +101,26 @@ def test_a_poor_eye_is_usable_with_a_warning(recognizer, changes, problem):
     assert (quality.level, quality.problem) == (Level.USABLE, problem)
     assert not quality.cause.ok
     assert quality.score < recognizer.analyze(posed().image).quality.score
+
+
+@pytest.mark.parametrize(("radius", "gain", "readable"), [(80, 1, True), (80, 0.4, False), (44, 1, False)])
+def test_visible_light_needs_a_bright_iris_or_a_large_one(recognizer, radius, gain, readable):
+    pixels = cv2.convertScaleAbs(posed(radius=radius).image.pixels, alpha=gain)
+    assert recognizer.analyze(EyeImage(pixels)).readable
+    assert recognizer.analyze(EyeImage(pixels, Light.VISIBLE)).readable == readable
+
+
+def test_colour_pictures_from_a_distance_are_unreadable_and_close_ups_are_not(recognizer, data):
+    distant, close = (
+        np.mean(
+            [
+                recognizer.analyze(read_image(row.path)).readable
+                for row in read_manifest(data / name, "train")[::3]
+            ]
+        )
+        for name in ("ubiris-v2", "ubiris-v1")
+    )
+    assert distant < 0.1 and close > 0.9
 
 
 @pytest.mark.parametrize("shape", [(480, 640), (1, 1), (3, 5000), (5000, 3)])
