@@ -99,7 +99,7 @@ def labels(
 
 
 @app.command()
-def paper(manifest: Manifest, out: Out, steps: Steps = 1500, seed: Seed = 0) -> None:
+def paper(manifest: Manifest, out: Out, steps: Steps = 400, seed: Seed = 0) -> None:
     """Run the published softmax Mini-VGG on its own 80/20 split of every row, beside the station's encoder."""
     _require_torch()
     from irisdesk.recognition.recognizer import Recognizer

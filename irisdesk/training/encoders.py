@@ -10,6 +10,7 @@ from irisdesk.recognition.encoder import HEIGHT, INPUT_SHAPE, OUTPUT_SHAPE, WRAP
 from irisdesk.training.layers import convolve, convolve_and_pool
 
 _INPUTS, _OUTPUTS = INPUT_SHAPE[0], OUTPUT_SHAPE[0]
+_RING = slice(WRAP // 2, -WRAP // 2)
 
 
 class Encoder(nn.Module):
@@ -24,8 +25,12 @@ class Encoder(nn.Module):
         self.trust = nn.Parameter(torch.tensor(1.0))
 
     def forward(self, planes: torch.Tensor) -> torch.Tensor:
-        cells = self.balance(self.head(self.body(planes)))[..., WRAP // 2 : -WRAP // 2]
-        return torch.cat([cells[:, :-1], cells[:, -1:] + self.trust], dim=1)
+        cells = self.balance(self.head(self.body(planes)))[..., _RING].float()
+        responses, trust = torch.tanh(cells[:, :-1]), cells[:, -1:] + self.trust
+        # A bit that leans one way all round an iris agrees at every turn with strangers' that lean alike.
+        weight = torch.sigmoid(2 * trust) * functional.avg_pool2d(planes[:, -1:], (4, 2))[..., _RING]
+        lean = (responses * weight).mean(dim=3, keepdim=True) / (weight.mean(dim=3, keepdim=True) + 0.03)
+        return torch.cat([cells[:, :-1] - lean, trust], dim=1)
 
 
 def mini_vgg() -> Encoder:

@@ -22,7 +22,7 @@ from irisdesk.training.loop import Run, Task, forward, train
 from irisdesk.training.sets import read_listed
 
 WIDTH, HEIGHT = 200, 150
-BATCH = 8
+BATCH = 32
 TEST_SHARE = 0.2
 _RATE, _MOMENTUM = 0.01, 0.9
 _EPOCHS_BETWEEN_TESTS = 2
