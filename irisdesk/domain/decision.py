@@ -41,6 +41,8 @@ class Match:
     score: float
     shift: int
     mirrored: bool = False
+    weak: bool = False
+    """In the duplicate search: it falls short alone, and counts because the other eye points the same way."""
 
 
 @dataclass(frozen=True, eq=False)

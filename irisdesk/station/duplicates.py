@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from irisdesk.domain.decision import Match
 from irisdesk.domain.oversight import ReviewKind
-from irisdesk.domain.people import Capture
+from irisdesk.domain.people import Capture, Eye
 from irisdesk.gallery import captures, reviews
 from irisdesk.gallery.store import Database
 from irisdesk.recognition.recognizer import Recognizer
@@ -16,6 +17,7 @@ from irisdesk.station.thresholds import DuplicateRule
 
 _EVERY_SAMPLE_UP_TO = 100_000
 """In a gallery of more templates only each eye's best sample is searched, to keep the queue moving."""
+_BOTH_WEAK = "Neither eye is a sure match alone, but the two together are."
 
 
 def probes_of_eye(recognizer: Recognizer, capture_of: Mapping[Sought, Capture]) -> dict[Sought, Capture]:
@@ -45,7 +47,8 @@ class DuplicateSearch:
         by_people = defaultdict(list)
         for hit in hits:
             by_people[_people(hit)].append(hit)
-        return [hit for hit in hits if rule.passes(hit[1].score, _other_eye(hit, by_people[_people(hit)]))]
+        passing = (hit for hit in hits if rule.passes(hit[1].score, _other_eye(hit, by_people[_people(hit)])))
+        return [(capture, replace(match, weak=match.score < rule.alone)) for capture, match in passing]
 
 
 def _people(hit: tuple[Capture, Match]) -> tuple[object, ...]:
@@ -74,6 +77,25 @@ def record_twins(db: Database, hits: Sequence[tuple[Capture, Match]]) -> None:
 
 def review_items(hits: Sequence[tuple[Capture, Match]], by: str) -> list[reviews.Item]:
     """One for each pair of people, and the same whichever of the two came first."""
-    pairs = sorted(sorted((each.person, each.eye) for each in (new, match.capture)) for new, match in hits)
-    items = (reviews.item(ReviewKind.DUPLICATE, by, *first, *second) for first, second in reversed(pairs))
-    return list({item.uuid: item for item in items}.values())
+    items: dict[str, reviews.Item] = {}
+    for hit in sorted(hits, key=lambda hit: (hit[1].weak, _eyes(hit))):
+        first, second = _eyes(hit)
+        item = reviews.item(ReviewKind.DUPLICATE, by, *first, *second, note=review_note(hit[1]))
+        items.setdefault(item.uuid, item)
+    return list(items.values())
+
+
+def _eyes(hit: tuple[Capture, Match]) -> list[tuple[str, Eye]]:
+    return sorted((each.person, each.eye) for each in (hit[0], hit[1].capture))
+
+
+def review_note(best: Match) -> str:
+    return _BOTH_WEAK if best.weak else ""
+
+
+def reason(found: Sequence[Match]) -> str:
+    """Why an enrollment was stopped, given its matches, best first."""
+    ids = ", ".join(dict.fromkeys(match.person.id for match in found))
+    eyes = "these eyes are" if found[0].weak else "this eye is"
+    subject = f"Mirrored, {eyes}" if found[0].mirrored else eyes.capitalize()
+    return f"{subject} already on record under {ids}. {review_note(found[0])}".rstrip()

@@ -166,8 +166,7 @@ class Enrolling:
             return None
         found = duplicates.best_of_each_eye(hits)
         self._desk.log_soon(db, Action.DUPLICATE_STOPPED, found[0].person.uuid)
-        ids = ", ".join(dict.fromkeys(match.person.id for match in found))
-        reason = f"{'Mirrored, this' if found[0].mirrored else 'This'} eye is already on record under {ids}."
+        reason = duplicates.reason(found)
         return replace(failure(person.id, EnrollOutcome.DUPLICATE, reason, left_out), duplicates=found)
 
     def _add_eyes(self, db: Database, person: Person, eyes: NewEyes, overruled: Hits, action: Action) -> None:
@@ -187,9 +186,8 @@ class Enrolling:
             return [reviews.item(ReviewKind.HELD, self._desk.user, person.uuid)]
         capture, best = hits[0]
         further = [hit for hit in hits if hit[1].person.uuid != best.person.uuid]
-        held = reviews.item(
-            ReviewKind.HELD, self._desk.user, person.uuid, capture.eye, best.person.uuid, best.capture.eye
-        )
+        pair = person.uuid, capture.eye, best.person.uuid, best.capture.eye
+        held = reviews.item(ReviewKind.HELD, self._desk.user, *pair, note=duplicates.review_note(best))
         return [held, *duplicates.review_items(further, self._desk.user)]
 
 

@@ -9,7 +9,7 @@ from irisdesk.domain.eye import EyeImage, Side
 from irisdesk.domain.people import Eye
 from irisdesk.station.station import Station
 from irisdesk.synthetic.eye import draw_eye
-from tests.station.tokens import PASSWORD, USER, enroll, enrollment, eye, named, resembling
+from tests.station.tokens import PASSWORD, USER, create, enroll, enrollment, eye, named, resembling
 
 LEFT, RIGHT, UNKNOWN = Side
 
@@ -56,6 +56,24 @@ def test_two_weak_eyes_are_a_duplicate_only_if_they_point_to_one_person(station,
     result = station.enrollment.enroll(replace(enrollment("C"), samples=samples))
     assert result.outcome == outcome
     assert [match.person.id for match in result.duplicates] == ["A", "A"] * (outcome == "duplicate")
+
+
+@pytest.mark.parametrize(("scores", "weak"), [((0.13, 0.13), True), ((0.13, 0.5), False)])
+def test_a_duplicate_that_rests_on_both_eyes_says_so(station, tmp_path, scores, weak):
+    enroll(station, "A", 1, 2)
+    samples = [Sample(resembling(1, scores[0]), LEFT), Sample(resembling(2, scores[1]), RIGHT)]
+    again, both = replace(enrollment("C"), samples=samples), "Neither eye is a sure match alone"
+    result = station.enrollment.enroll(again)
+    assert [match.weak for match in result.duplicates] == [weak, True]
+    assert (both in result.reason) == weak
+    station.enrollment.hold(again)
+    with create(tmp_path / "other") as other:
+        other.enrollment.enroll(replace(again, id="D"))
+        other.backups.make(tmp_path / "other.irisbackup")
+    station.exchange.import_backup(tmp_path / "other.irisbackup", PASSWORD)
+    about_a = [review for review in station.reviews.open() if "A" in (review.person.id, review.other.id)]
+    assert [(each.kind, both in each.note) for each in about_a] == [("held", weak), ("duplicate", weak)]
+    assert weak or {each.eye for each in about_a} == {Eye.RIGHT}
 
 
 def test_the_best_three_readable_samples_of_an_eye_are_kept(station):

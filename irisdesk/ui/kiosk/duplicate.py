@@ -82,6 +82,8 @@ class DuplicateScreen(Screen):
             advice = tr(
                 "Nothing was saved. Ask the person. If they say it is not them, hold it for a supervisor."
             )
+        if match.weak:
+            advice += "\n" + tr("This eye alone is not a sure match, but both eyes together are.")
         self.banner.say(
             Tone.WARNING, title.format(person=person_name(match.person)), advice, "account-multiple"
         )

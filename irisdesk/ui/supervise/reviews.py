@@ -27,7 +27,7 @@ def _words(kind: ReviewKind) -> tuple[str, str]:
     return {
         ReviewKind.FLAGGED: (
             tr("Poor capture"),
-            tr("It was kept after three poor attempts, and may fail to match."),
+            tr("The operator kept it though it was poor, and it may fail to match."),
         ),
         ReviewKind.EXCEPTION: (
             tr("Missing eye"),
@@ -73,7 +73,11 @@ class ReviewsPage(Page):
         for eye in self.eyes:
             eye.shown.connect(self._compare)
         self.comparison = ComparisonView("A", "B")
-        self._strips = panel(column(STRETCH, self.comparison, STRETCH))
+        self._pair: list[tuple[PersonDetail, Eye]] = []
+        self._other_eyes = Button(
+            tr("Show the other eyes"), self._show_other_eyes, "swap-horizontal", "quiet"
+        )
+        self._strips = panel(column(STRETCH, self.comparison, self._other_eyes, STRETCH))
         self._buttons = row(STRETCH, gap=8)
         self._card = Card(
             column(self._question, self._facts, gap=2),
@@ -89,6 +93,8 @@ class ReviewsPage(Page):
 
     def _choose(self, review: Review | None) -> None:
         self._details.cancel()
+        self._pair = []
+        self._other_eyes.hide()
         for eye in self.eyes:
             eye.clear()
         for button in self._card.findChildren(Button, "decision"):
@@ -128,10 +134,22 @@ class ReviewsPage(Page):
                 title = tr("{eye}: in question") if eye is review.eye else "{eye}"
                 view.set(title.format(eye=eye_title(eye)), details[0], eye, flagged_first=True)
             return
-        for view, letter, detail, named in zip(
-            self.eyes, "AB", details, (review.eye, review.other_eye), strict=True
-        ):
-            eye = named or next((capture.eye for capture in detail.captures), Eye.LEFT)
+        self._pair = [
+            (detail, named or next((capture.eye for capture in detail.captures), Eye.LEFT))
+            for detail, named in zip(details, (review.eye, review.other_eye), strict=True)
+        ]
+        self._other_eyes.show()
+        self._show_pair()
+
+    def _show_other_eyes(self) -> None:
+        self._pair = [
+            (detail, next(other for other in eyes_of(detail) if other is not eye))
+            for detail, eye in self._pair
+        ]
+        self._show_pair()
+
+    def _show_pair(self) -> None:
+        for view, letter, (detail, eye) in zip(self.eyes, "AB", self._pair, strict=True):
             view.set(f"{letter}: {detail.person.id} · {eye_title(eye)}\n{detail.person.name}", detail, eye)
 
     def _compare(self) -> None:

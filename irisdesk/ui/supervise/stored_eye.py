@@ -11,7 +11,7 @@ from irisdesk.ui.eye.strip import StripView
 from irisdesk.ui.eye.view import EyeView
 from irisdesk.ui.supervise.page import minute
 from irisdesk.ui.text import tr
-from irisdesk.ui.widgets import Button, EmptyState, Label, column, row
+from irisdesk.ui.widgets import STRETCH, Button, EmptyState, Label, column, row
 from irisdesk.ui.workers import Requests
 
 
@@ -48,14 +48,15 @@ class StoredEye(QWidget):
         self.caption.setFixedHeight(50)  # so that two eyes side by side stay level
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.picture, self.strip = EyeView(zoomable=True), StripView()
-        self.next = Button(tr("Next capture"), lambda: self._show(self._place + 1), "chevron-right", "quiet")
-        heading = row(self.title, self.next, gap=4)
-        heading.setStretch(0, 1)
+        self.next = Button(tr("Next capture"), lambda: self._show(self._place + 1), "chevron-right")
+        corner = column(STRETCH, row(STRETCH, self.next))  # on the picture, as the title needs its whole line
+        corner.setContentsMargins(6, 6, 6, 6)
+        self.picture.setLayout(corner)
         self.absent = EmptyState("eye-off-outline", tr("Not captured"))
         self._states = QStackedWidget()
         self._states.addWidget(self.picture)
         self._states.addWidget(self.absent)
-        layout = column(heading, self._states, self.strip, self.caption, gap=4)
+        layout = column(self.title, self._states, self.strip, self.caption, gap=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.clear()

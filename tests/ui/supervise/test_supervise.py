@@ -91,6 +91,24 @@ def test_a_held_enrollment_is_shown_beside_its_hit(user, station, enrollment, bu
     assert page.table.empty.isVisible()
 
 
+def test_a_pair_in_review_can_be_compared_on_their_other_eyes(user, station, enrollment):
+    station.enrollment.hold(enrollment("009", 4, 9, shot=1))
+    page = user.go_to(ReviewsPage)
+    for sides in (["Left", "Right"], ["Right", "Left"], ["Left", "Right"]):
+        assert [eye.title.text().split()[3] for eye in page.eyes] == sides
+        assert page.comparison.agreement.pictures
+        user.press("Show the other eyes")
+
+
+def test_an_eye_with_several_captures_keeps_its_whole_title(user, station, enrollment):
+    held = enrollment("NDW-000009", 3, shot=1)
+    station.enrollment.hold(replace(held, samples=[*held.samples, *enrollment("", 3, shot=2).samples]))
+    eye = user.go_to(ReviewsPage).eyes[0]
+    user.press("Next capture")
+    assert "2 of 2" in eye.next.text()
+    assert eye.title.width() == eye.width()
+
+
 def test_an_exception_shows_its_reason_and_can_be_accepted(user, station, enrollment):
     station.enrollment.enroll(enrollment("005", 5))
     page = user.go_to(ReviewsPage)

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QLineEdit
@@ -204,6 +205,14 @@ def test_a_duplicate_is_shown_side_by_side_and_enter_does_not_pass_it(user, stat
     assert station.audit.page(AuditFilter(action=Action.SAME_PERSON))
     texts, pictures = user.traces(page)
     assert "Ana" not in texts and "Anna" not in texts and pictures == 0
+
+
+def test_a_weak_eye_of_a_duplicate_is_explained(user):
+    screen = stopped_as_duplicate(user).duplicate
+    assert "both eyes together" not in screen.banner.accessibleName()
+    screen.set([replace(match, weak=True) for match in screen.matches])
+    user.settle()
+    assert "both eyes together" in screen.banner.accessibleName()
 
 
 def test_a_held_duplicate_frees_the_kiosk(user, station):
