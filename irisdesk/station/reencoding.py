@@ -51,7 +51,8 @@ def require_complete(store: Store, recognizer: Recognizer) -> None:
         missing = len(templates.missing(db, recognizer.model_id, _WORTH_WAITING_FOR + 1))
     if missing > _WORTH_WAITING_FOR:
         raise NotReadyError(
-            "The stored eyes are being encoded for a new model. Searching resumes when that has finished."
+            "The model has changed, and searching waits until the stored eyes are encoded again. "
+            "The window does that by itself; a script calls station.models.reencode()."
         )
     if missing:
         reencode(store, recognizer)

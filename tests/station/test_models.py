@@ -35,7 +35,7 @@ def test_nobody_drops_out_of_the_search_while_templates_are_made_again(updated):
         lambda: enroll(updated, "Q", 10),
         lambda: updated.verify("P1", [eye(1)]),
     ):
-        with pytest.raises(NotReadyError):
+        with pytest.raises(NotReadyError, match=r"calls station\.models\.reencode"):
             search()
     updated.models.reencode(Job(lambda *step: steps.append(step)))
     assert steps[-1] == (6, 6)
