@@ -37,7 +37,8 @@ def evaluate(
     site, headline = figures["default_thresholds"]["site"], report.headline(figures)
     lines = {"Images": f"{figures['images']:,} of {figures['eyes']:,} eyes", "Unreadable": failures}
     if headline:
-        lines[f"Misses at FMR {headline['fmr']:g}"] = headline["fnmr"]
+        caveat = "" if headline["resolved"] else "; too few pairs to reach that FMR"
+        lines[f"Misses at FMR {headline['fmr']:g}"] = f"{headline['fnmr']}{caveat}"
         lines["  most occluded fifth"] = figures["most_occluded_fifth"]
         if periocular:
             lines["  that fifth, iris alone"] = figures["periocular"]["iris_alone"]["most_occluded_fifth"]

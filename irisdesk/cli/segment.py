@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
 
 def segment(
-    images: Annotated[
-        list[Path], typer.Argument(metavar="IMAGE...", help="Image files, or folders of them.")
-    ],
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Image files, or folders of them.")],
     out: Annotated[
         Path | None,
         typer.Option(

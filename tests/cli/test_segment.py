@@ -92,3 +92,10 @@ def test_the_worse_of_two_eyes_is_under_other(tmp_path):
 
 def test_a_second_run_does_not_take_its_own_pictures_for_images(images):
     assert lines(images, "--out", images / "out") == lines(images, "--out", images / "out")
+
+
+def test_the_usage_marks_its_images_as_a_list_once():
+    app = typer.Typer()
+    app.command()(segment)
+    usage = CliRunner().invoke(app, ["--help"]).stdout.strip().splitlines()[0]
+    assert "IMAGE" in usage and usage.count("...") == 1

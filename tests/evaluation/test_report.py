@@ -80,7 +80,7 @@ def test_the_command_prints_the_headline(rows, tmp_path, count, status):
         app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--periocular"]
     )
     assert result.exit_code == status
-    assert "Misses at FMR 0.0001" in result.stdout
+    assert "Misses at FMR 0.0001" in result.stdout and "too few pairs" in result.stdout
     assert (
         json.loads((tmp_path / "report.json").read_bytes())["model"]
         == Recognizer(encoder="iriscode").model_id
