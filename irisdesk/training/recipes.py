@@ -12,6 +12,7 @@ from irisdesk.recognition.calibration import Calibration, save_calibrations
 from irisdesk.recognition.iriscode import IrisCodeEncoder
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.recognition.unwrap import unwrap
+from irisdesk.training import weights
 from irisdesk.training.calibrate import fit_tail, stranger_scores, stricter
 from irisdesk.training.encoder import EyeSet, load_set, train_encoder
 from irisdesk.training.encoders import ARCHITECTURES
@@ -39,6 +40,8 @@ def build_encoder(
             f"There is no architecture {architecture!r}. Choose from {', '.join(ARCHITECTURES)}."
         )
     base = _checked_base(base, run)
+    if fine_tune:  # fail now, not after segmenting every image
+        weights.load(ARCHITECTURES[architecture](), base / encoder.FILE_NAME)
     finder = segmenter.NetworkSegmenter(base)
     sets = [load_set(manifest, finder, run.job) for manifest in manifests]
     if all(len(eye_set.kept_aside) < MIN_CALIBRATION_EYES for eye_set in sets):

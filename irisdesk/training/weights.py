@@ -31,6 +31,7 @@ def load(network: nn.Module, path: Path) -> None:
             continue
         if name not in stored or stored[name].shape != tensor.shape:
             raise ModelError(
-                f"{path} holds another architecture, so it cannot be trained further as this one."
+                f"{path} holds another architecture, so it cannot be trained further as this one. "
+                "Leave out --fine-tune, or start from other --models."
             )
         tensor.copy_(torch.tensor(stored[name]))

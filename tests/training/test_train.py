@@ -9,7 +9,7 @@ pytest.importorskip("torch")
 import torch
 
 from irisdesk.domain.bundled import MODELS
-from irisdesk.domain.errors import BadInputError, CancelledError
+from irisdesk.domain.errors import BadInputError, CancelledError, ModelError
 from irisdesk.domain.eye import Side
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.formats.images import encode_png
@@ -73,6 +73,11 @@ def test_a_fine_tuned_encoder_is_a_new_model_with_no_lower_threshold(manifest, t
     assert tuned.model_id != recognizer.model_id
     assert tuned.calibration.threshold(1e-8) >= recognizer.calibration.threshold(1e-8)
     assert tuned.analyze(draw_eye(99).image).readable
+
+
+def test_weights_of_another_architecture_are_refused_before_any_image_is_read(tmp_path):
+    with pytest.raises(ModelError, match="Leave out --fine-tune"):
+        recipes.build_encoder([tmp_path / "absent.csv"], Run(tmp_path, 1, 0), None, True, "dilated")
 
 
 def test_training_never_writes_over_the_models_in_use(manifest):
