@@ -78,7 +78,11 @@ class Recognizer:
         if not self._uses_hough:
             return self._segmenter.find_eyes(image.pixels)
         boundaries = hough.find_boundaries(image)
-        return [self._segmenter.mask_within(image.pixels, boundaries)] if boundaries else []
+        if not boundaries:
+            return []
+        eye = self._segmenter.mask_within(image.pixels, boundaries)
+        # Hough finds circles in anything, so it is the mask that tells whether they hold an iris.
+        return [eye if eye.mask.pixels.max() > 127 else replace(eye, confidence=0.0)]
 
     def _analyze_crowd(self, image: EyeImage, eyes: list[Segmentation]) -> list[Analysis]:
         """Eyes that are no pair may be two people's, and taking either could name the wrong one."""

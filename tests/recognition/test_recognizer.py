@@ -4,6 +4,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+import skimage.data
 
 from irisdesk.domain.bundled import MODELS
 from irisdesk.domain.errors import BadInputError, ModelError
@@ -187,3 +188,9 @@ def test_a_damaged_model_folder_names_the_file(tmp_path, name, content):
 def test_an_unknown_encoder_lists_the_known_ones():
     with pytest.raises(BadInputError, match="iriscode"):
         Recognizer(encoder="gabor")
+
+
+def test_hough_circles_round_something_else_are_no_eye():
+    analysis = Recognizer(segmenter="hough").analyze(EyeImage(skimage.data.coins()))
+    assert analysis.segmentation
+    assert analysis.quality.problem is Problem.NO_EYE
