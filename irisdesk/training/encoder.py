@@ -22,7 +22,7 @@ from irisdesk.training.sets import is_kept_aside, segmented, shares
 from irisdesk.training.strips import Sample, draw_strip
 from irisdesk.training.traps import draw_traps
 
-EYES, SHOTS, TRAPS = 5, 3, 3
+EYES, SHOTS, TRAPS = 5, 3, 4
 _ONE_SENSOR_SHARE = 0.7
 _DISTRUSTED_SHARE = 0.2
 Eye = list[Sample]

@@ -9,7 +9,7 @@ from irisdesk.recognition.score import INNER_GAIN, INNER_ROWS, USUAL_SHIFT
 # All in deviations of the strangers' scores, so that the network gains nothing by scaling every score.
 _SAME_EYE_GOAL, _SAME_EYE_SOFTNESS = 26.0, 4.0
 _STRANGER_LIMIT = 3.3
-_TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.1
+_TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.2
 
 
 def pair_loss(output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor) -> torch.Tensor:
