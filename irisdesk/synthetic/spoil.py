@@ -36,9 +36,8 @@ def _screen(pixels: np.ndarray, boundaries: Boundaries, period: float, depth: fl
     return np.clip(pixels + depth * _iris_grey(pixels, boundaries) * grid, 0, 255).astype(np.uint8)
 
 
-def _glare(pixels: np.ndarray, boundaries: Boundaries) -> np.ndarray:
-    spots = np.clip(_clouds(24) - 0.9, 0, 0.5) * 400
-    return np.clip(pixels + _on_iris(spots, pixels, boundaries), 0, 255).astype(np.uint8)
+def _reflect(pixels: np.ndarray, boundaries: Boundaries, light: np.ndarray) -> np.ndarray:
+    return np.clip(pixels + _on_iris(light, pixels, boundaries), 0, 255).astype(np.uint8)
 
 
 def _noise(pixels: np.ndarray, boundaries: Boundaries) -> np.ndarray:
@@ -83,5 +82,7 @@ SPOILERS: dict[str, Spoiler] = {
     "coarse screen": partial(_screen, period=12, depth=0.15),
     "faint screen": partial(_screen, period=8, depth=0.04),
     "very faint screen": partial(_screen, period=11, depth=0.02),
-    "glare": _glare,
+    "glare": partial(_reflect, light=400 * np.clip(_clouds(24) - 0.9, 0, 0.5)),
+    "faint reflections": partial(_reflect, light=40 * np.clip(_clouds(16) - 0.5, 0, 1)),
+    "faint, wide screen": partial(_screen, period=30, depth=0.04),
 }

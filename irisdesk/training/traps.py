@@ -95,11 +95,11 @@ def _lensed(rng: np.random.Generator) -> Spoiler:
 
 def _glaring(rng: np.random.Generator) -> Spoiler:
     """Reflections from faint to blinding. Where they are masked, it is the holes that strangers share."""
-    grain = round(_between(8, 48, rng))
+    grain = round(_between(8, 40, rng))
     points = ((_ring(rng) + 1 + 1j) * (grain - 1) / 2).astype(np.complex64)
     noise = rng.standard_normal((grain, grain), np.float32)
     clouds = cv2.remap(noise, points.real, points.imag, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    light = np.clip((clouds - rng.uniform(0.2, 1.4)) / rng.uniform(0.2, 1.3), 0, 1) * _between(0.1, 2, rng)
+    light = np.clip((clouds - rng.uniform(0.2, 1.4)) / rng.uniform(0.2, 1.3), 0, 1) * _between(0.08, 1.2, rng)
     margin = np.ones((rng.integers(1, 8),) * 2, np.uint8)
     holes = cv2.dilate((light > rng.uniform(0.1, 0.8)).view(np.uint8), margin).view(bool)
 
