@@ -97,10 +97,8 @@ class Recognizer:
         if not segmentation.boundaries.nested:
             problem = Problem.BAD_BOUNDARIES if segmentation.confidence >= MIN_CONFIDENCE else Problem.NO_EYE
             return Analysis(image, refuse(problem, values), segmentation, side=side)
-        values["pattern"] = screens.pattern_strength(image.pixels, segmentation.iris)
-        screened = values["pattern"] > screens.NOTICEABLE
-        cleaned = EyeImage(screens.without_pattern(image.pixels, segmentation.iris)) if screened else image
-        strip = unwrap(cleaned, segmentation)
+        pixels, values["pattern"] = screens.filtered(image.pixels, segmentation.iris)
+        strip = unwrap(EyeImage(pixels), segmentation)
         template = self.encode(strip)
         values |= measure_iris(image.pixels, segmentation, strip, template)
         return Analysis(image, judge(values, image.light), segmentation, strip, template, side)

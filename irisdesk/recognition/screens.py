@@ -6,7 +6,7 @@ import numpy as np
 from irisdesk.domain.geometry import Ellipse
 from irisdesk.recognition.sampling import window
 
-NOTICEABLE = 4.0
+_NOTICEABLE = 4.0
 """The strength that one clean picture in a hundred reaches."""
 _SIZE = 128
 _REACH = 1.2
@@ -16,13 +16,19 @@ _ROUNDS = 5
 _NOTCH = np.ones((5, 5), np.uint8)
 
 
-def pattern_strength(pixels: np.ndarray, iris: Ellipse) -> float:
+def filtered(pixels: np.ndarray, iris: Ellipse) -> tuple[np.ndarray, float]:
+    """The picture as the encoder must see it, and the strength of the pattern that it held."""
+    strength = _strength(pixels, iris)
+    return _without_pattern(pixels, iris) if strength > _NOTICEABLE else pixels, strength
+
+
+def _strength(pixels: np.ndarray, iris: Ellipse) -> float:
     """How far the strongest frequency stands above its neighbours."""
     crop = window(pixels, iris.x, iris.y, 2 * _REACH * iris.r / _SIZE, (_SIZE, _SIZE)).pixels
     return float(_prominence(crop, _TAPER).max())
 
 
-def without_pattern(pixels: np.ndarray, iris: Ellipse) -> np.ndarray:
+def _without_pattern(pixels: np.ndarray, iris: Ellipse) -> np.ndarray:
     """The picture, with the frequencies that stand out taken from round the iris."""
     rows, columns = (
         slice(max(0, int(c - _REACH * iris.r)), max(0, int(c + _REACH * iris.r))) for c in (iris.y, iris.x)

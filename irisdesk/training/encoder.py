@@ -11,6 +11,7 @@ import torch
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import Strip
 from irisdesk.domain.job import Job
+from irisdesk.recognition import screens
 from irisdesk.recognition.encoder import FILE_NAME, INPUT_SHAPE, prepare
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.training import weights
@@ -37,7 +38,8 @@ class EyeSet:
 def load_set(manifest: Path, segmenter: NetworkSegmenter, job: Job) -> EyeSet:
     groups: dict[bool, dict[object, Eye]] = {False: defaultdict(list), True: defaultdict(list)}
     for row, pixels, segmentation in segmented(manifest, segmenter, job):
-        groups[is_kept_aside(row)][row.iris_id].append(Sample.cut(pixels, segmentation))
+        filtered, _ = screens.filtered(pixels, segmentation.iris)
+        groups[is_kept_aside(row)][row.iris_id].append(Sample.cut(filtered, segmentation))
     return EyeSet([eye for eye in groups[False].values() if len(eye) > 1], list(groups[True].values()))
 
 
