@@ -9,7 +9,7 @@ from irisdesk.recognition.score import INNER_GAIN, INNER_ROWS, USUAL_SHIFT
 # All in deviations of the strangers' scores, so that the network gains nothing by scaling every score.
 _SAME_EYE_GOAL, _SAME_EYE_SOFTNESS = 26.0, 4.0
 _STRANGER_LIMIT = 3.3
-_TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.3
+_TAIL_WEIGHT, _TRAP_WEIGHT = 30.0, 0.2
 
 
 def pair_loss(output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor) -> torch.Tensor:
@@ -36,7 +36,8 @@ def pair_loss(output: torch.Tensor, usable: torch.Tensor, eyes: torch.Tensor) ->
     tail = functional.relu(strangers.abs() / deviation - _STRANGER_LIMIT).square().mean()
     # A trap must fail on its inner rows alone, since a lens does cover the outer ones of both eyes.
     trapped = INNER_GAIN * inner[upper & traps][:, near].amax(dim=1) / deviation.detach()
-    caught = functional.softplus(trapped - 4.5).sum() / max(len(trapped), 1)
+    excess = functional.softplus(trapped - 4.5)
+    caught = functional.huber_loss(excess, 0 * excess, reduction="sum", delta=3) / max(len(trapped), 1)
     return misses + _TAIL_WEIGHT * tail + _TRAP_WEIGHT * caught
 
 

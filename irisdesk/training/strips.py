@@ -11,10 +11,11 @@ from irisdesk.domain.geometry import Boundaries, Ellipse
 from irisdesk.recognition.clutter import find_clutter
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS, unwrap_along
 from irisdesk.training.lids import narrowed
+from irisdesk.training.overlays import draw_reflections
 
 _NOISE = np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
 _LARGEST_RADIUS = 130
-_NARROWED_SHARE = 0.55
+_NARROWED_SHARE, _REFLECTING_SHARE = 0.55, 0.25
 _SLIP = 0.004
 """In iris radii. More than the segmenter really slips would cost the code its fine detail."""
 
@@ -72,9 +73,10 @@ def draw_strip(sample: Sample, rng: np.random.Generator) -> Strip:
     if rng.random() < _NARROWED_SHARE:
         pixels, mask = narrowed(pixels, segmentation, rng)
     pixels = _photograph(pixels, segmentation.iris.r, rng)
-    return unwrap_along(
-        pixels, Segmentation(boundaries, mask, find_clutter(pixels, boundaries, mask)), points
-    )
+    clutter = find_clutter(pixels, boundaries, mask)
+    strip = unwrap_along(pixels, Segmentation(boundaries, mask, clutter), points)
+    # A code that stays the same under a reflection cannot agree with a stranger's because of one.
+    return draw_reflections(0.4, rng)(strip) if rng.random() < _REFLECTING_SHARE else strip
 
 
 def add_noise(pixels: np.ndarray, deviation: float, rng: np.random.Generator) -> np.ndarray:

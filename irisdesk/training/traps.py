@@ -9,6 +9,7 @@ import numpy as np
 
 from irisdesk.domain.eye import STRIP_HEIGHT, STRIP_WIDTH, Strip
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS, unwrap_along
+from irisdesk.training.overlays import between, draw_reflections, draw_ring
 from irisdesk.training.strips import Sample, add_noise, compress
 
 Spoiler = Callable[[Sample], Strip]
@@ -16,7 +17,7 @@ _SIZE = (STRIP_WIDTH, STRIP_HEIGHT)
 
 
 def draw_traps(samples: Sequence[Sample], rng: np.random.Generator) -> list[Strip]:
-    kinds = (_blurred, _blurred, _painted, _compressed, _screened, _screened, _lensed, *[_glaring] * 3)
+    kinds = (_blurred, _blurred, _painted, _compressed, _screened, _screened, _lensed, *[_glaring] * 5)
     spoil = kinds[rng.integers(len(kinds))](rng)
     strips = [spoil(sample) for sample in samples]
     # A wrong mask is the worst case: lids and catchlights are what strangers have most in common.
@@ -36,17 +37,6 @@ def _overlay(pattern: np.ndarray, cover: np.ndarray | float) -> Spoiler:
         return replace(strip, pixels=np.clip(blend, 0, 255).astype(np.uint8))
 
     return spoil
-
-
-def _ring(rng: np.random.Generator) -> np.ndarray:
-    """Where a strip's pixels lie in the picture: complex numbers, in iris radii from the centre."""
-    dilation = rng.uniform(0.25, 0.55)
-    return (dilation + DEPTHS[:, None] * (1 - dilation)) * np.exp(1j * ANGLES)
-
-
-def _between(low: float, high: float, rng: np.random.Generator) -> float:
-    """Evenly by ratio."""
-    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def _blurred(rng: np.random.Generator) -> Spoiler:
@@ -78,8 +68,8 @@ def _compressed(rng: np.random.Generator) -> Spoiler:
 
 def _screened(rng: np.random.Generator) -> Spoiler:
     """A grating or a grid, as a photographed screen or print has. It lies alike on every iris."""
-    period, turn = _between(0.035, 0.6, rng), rng.uniform(0, math.pi)
-    turned = _ring(rng) * np.exp(1j * turn) * math.tau / period
+    period, turn = between(0.035, 0.6, rng), rng.uniform(0, math.pi)
+    turned = draw_ring(rng) * np.exp(1j * turn) * math.tau / period
     waves = np.sin(turned.real) + rng.choice([0, 1]) * np.sin(turned.imag)
     cover = rng.uniform(0.05, 0.4)
     return _overlay(1 + (np.sign(waves) if rng.random() < 0.3 else waves) * 0.7, cover)
@@ -94,18 +84,6 @@ def _lensed(rng: np.random.Generator) -> Spoiler:
 
 
 def _glaring(rng: np.random.Generator) -> Spoiler:
-    """Reflections from faint to blinding. Where they are masked, it is the holes that strangers share."""
-    grain = round(_between(8, 40, rng))
-    points = ((_ring(rng) + 1 + 1j) * (grain - 1) / 2).astype(np.complex64)
-    noise = rng.standard_normal((grain, grain), np.float32)
-    clouds = cv2.remap(noise, points.real, points.imag, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    light = np.clip((clouds - rng.uniform(0.2, 1.4)) / rng.uniform(0.2, 1.3), 0, 1) * _between(0.08, 1.2, rng)
-    margin = np.ones((rng.integers(1, 8),) * 2, np.uint8)
-    holes = cv2.dilate((light > rng.uniform(0.1, 0.8)).view(np.uint8), margin).view(bool)
-
-    def spoil(sample: Sample) -> Strip:
-        strip = _unwrap(sample, sample.pixels)
-        lit = np.clip(strip.pixels + light * np.median(strip.pixels[:24]), 0, 255)
-        return Strip(lit.astype(np.uint8), strip.mask & ~holes)
-
-    return spoil
+    """From faint to blinding. Where reflections are masked, it is the holes that strangers share."""
+    reflect = draw_reflections(1.2, rng)
+    return lambda sample: reflect(_unwrap(sample, sample.pixels))
