@@ -17,13 +17,13 @@ class Sign(StrEnum):
     HOUGH_DIFFERS = "Hough disagrees"
 
 
-BIAS = -12.5
+BIAS = -10.7
 WEIGHTS = {
     Sign.LOW_QUALITY: 6.0,
-    Sign.LITTLE_CODE: 5.5,
-    Sign.LOOSE_FIT: 4.4,
-    Sign.UNSURE: 4.6,
-    Sign.HOUGH_DIFFERS: 2.8,
+    Sign.LITTLE_CODE: 6.1,
+    Sign.LOOSE_FIT: 1.5,
+    Sign.UNSURE: 1.9,
+    Sign.HOUGH_DIFFERS: 2.5,
 }
 HOUGH_AGREES_WITHIN = 0.15
 """In iris radii."""
