@@ -9,6 +9,23 @@ sys.path.insert(0, str(Path(__file__).parent / "runtime"))
 import shipped_kernel
 
 
+def compile_without_running() -> None:
+    """The builder's processor may lack the level that it compiles for, and would crash on that code."""
+    import numba
+    import numpy as np
+
+    from irisdesk.recognition import kernel
+
+    scan = kernel.scan
+
+    def only_compile(*arguments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scan.compile(tuple(map(numba.typeof, arguments)))
+        rows = len(arguments[2])
+        return np.zeros(rows, np.float32), np.zeros(rows, np.int16)
+
+    kernel.scan = only_compile
+
+
 def match_every_way() -> None:
     """numba compiles once for each mix of argument types, so this calls the kernel as the program does."""
     import numpy as np
@@ -31,6 +48,7 @@ def match_every_way() -> None:
 def main(folder: str, level: str | None = None) -> None:
     if level:
         shipped_kernel.point_numba_at(Path(folder), level)
+        compile_without_running()
         match_every_way()
         return
     shutil.rmtree(folder, ignore_errors=True)

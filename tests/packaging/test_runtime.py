@@ -44,6 +44,13 @@ def test_the_frozen_program_loads_a_shipped_kernel_and_never_writes(packaging_fo
     assert run(True, "of(1), of(1.5)") == ([b"2", b"3.0", b"1"], shipped)
 
 
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="the installers are for x86-64")
+def test_any_processor_compiles_the_kernel_for_every_level(packaging_folder, tmp_path):
+    subprocess.run([sys.executable, packaging_folder / "compile_kernel.py", tmp_path], check=True)
+    compiled = {path.parent.name for path in tmp_path.glob("*/kernel.scan-*.nbc")}
+    assert compiled == {"x86-64-v2", "x86-64-v3", "x86-64-v4"}
+
+
 @pytest.mark.parametrize(
     "path", ["C:\\Windows", "%SystemRoot%;;C:\\Ü;", ";".join(["C:\\long"] * 2000)], ids=len
 )
