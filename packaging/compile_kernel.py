@@ -10,7 +10,10 @@ import shipped_kernel
 
 
 def compile_without_running() -> None:
-    """The builder's processor may lack the level that it compiles for, and would crash on that code."""
+    """The builder's processor may lack the level that it compiles for, and would crash on that code.
+
+    Call it before anything imports the matcher, which keeps the `scan` that it finds then.
+    """
     import numba
     import numpy as np
 

@@ -61,7 +61,7 @@ def measure_iris(
     )
     dark = ring_grey(Boundaries(pupil.resized(0.2), pupil.resized(0.8)), _COARSE_ANGLES)
     sclera = ring_grey(Boundaries(iris.resized(1.1), iris.resized(1.2)), _BESIDE_IRIS)
-    weber = max(0, inner - dark) / (20 + dark)
+    weber = abs(inner - dark) / (20 + min(inner, dark))  # a cataract or a reflex can make a pupil bright
     shares = np.bincount(clear) / max(len(clear), 1)
     grey = _median(clear)
     glare = (sample(segmentation.clutter, points) > 127) & (strip.pixels[4::8, ::8] > grey)

@@ -47,6 +47,7 @@ _REFUSALS = (
     _Rule(Problem.BLURRED, "blur", high=5.5),
     _Rule(Problem.PATTERNED, "pattern", high=8),
     _Rule(Problem.NO_TEXTURE, "texture", low=25),
+    _Rule(Problem.NO_TEXTURE, "iris_pupil_contrast", low=10),  # a button or a knob has no pupil
 )
 # In visible light, reflections and noise pass for texture on a small iris, most of all on a dark one.
 _SMALL_IN_VISIBLE_LIGHT = 100

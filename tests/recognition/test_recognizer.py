@@ -131,6 +131,18 @@ def test_a_picture_without_an_eye_says_so(recognizer, shape):
         assert recognizer.analyze(EyeImage(pixels)).quality.problem is Problem.NO_EYE
 
 
+def test_a_textured_disc_without_a_pupil_is_unreadable(recognizer):
+    eye = posed()
+    found = recognizer.analyze(eye.image).segmentation
+    y, x = np.ogrid[:480, :640]
+    pupil = found.pupil
+    reach = np.hypot(x - pupil.x, y - pupil.y) / pupil.r
+    grey = np.median(eye.image.pixels[(reach > 1.1) & (reach < 1.6)])
+    button = EyeImage(np.where(reach < 0.9, np.uint8(grey), eye.image.pixels))
+    quality = recognizer.reanalyze(button, found.boundaries, found.mask).quality
+    assert (quality.level, quality.cause.key) == (Level.UNREADABLE, "iris_pupil_contrast")
+
+
 def test_two_eyes_get_the_persons_own_sides(recognizer):
     left, _ = draw_both_eyes(1, 2)
     by_side = {analysis.side: analysis for analysis in recognizer.analyze_eyes(left.image)}
