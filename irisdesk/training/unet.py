@@ -5,7 +5,7 @@ from itertools import pairwise
 import torch
 from torch import nn
 
-from irisdesk.training.layers import convolve
+from irisdesk.training.layers import convolve, halve_picture
 
 WIDTHS = (16, 32, 48, 64, 80)
 
@@ -16,7 +16,7 @@ class UNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         steps = list(pairwise(WIDTHS))
-        self.stem = nn.Sequential(convolve(1, WIDTHS[0], 6, 2), convolve(WIDTHS[0], WIDTHS[0]))
+        self.stem = nn.Sequential(halve_picture(WIDTHS[0]), convolve(WIDTHS[0], WIDTHS[0]))
         self.down = nn.ModuleList(nn.Sequential(convolve(a, b, 3, 2), convolve(b, b)) for a, b in steps)
         self.narrow = nn.ModuleList(nn.Conv2d(b, a, 1) for a, b in reversed(steps))
         self.up = nn.ModuleList(convolve(a, a) for a, _ in reversed(steps))
