@@ -1,4 +1,4 @@
-"""Hard captures: off-angle and rolled eyes, visible light, and the region round the eye.
+"""Hard captures: off-angle and rolled eyes, and visible light.
 
 python -m benchmarks.hard DATA [SECTION ...] [--sets iitd mmu1] [--split test] [--limit N]
 """
@@ -13,15 +13,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.tables import line, table
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.eye import EyeImage
 from irisdesk.domain.geometry import Boundaries, Ellipse
 from irisdesk.domain.quality import Level
 from irisdesk.domain.template import Template
-from irisdesk.evaluation.figures import HEADLINE_FMR, compute_figures, occluded_misses, periocular_figures
+from irisdesk.evaluation.figures import HEADLINE_FMR, compute_figures
 from irisdesk.evaluation.images import measure_of
 from irisdesk.evaluation.metrics import Pairs, Rate
-from irisdesk.evaluation.scored import fused, score_set
+from irisdesk.evaluation.scored import score_set
 from irisdesk.formats.images import from_array, read_image
 from irisdesk.formats.manifest import ManifestRow, read_manifest
 from irisdesk.recognition.batch import map_ordered
@@ -29,7 +30,7 @@ from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.station.thresholds import verify_threshold
 
-SECTIONS = ("angles", "video", "visible", "periocular")
+SECTIONS = ("angles", "video", "visible")
 SETS = ("casia-interval", "iitd", "mmu1", "casia-lamp")
 GAZE, ROLL = 30, 35
 FRONTAL_GAZE, AVERTED_GAZE, OPEN_AREA = 15, 25, 40
@@ -46,7 +47,7 @@ class Sections:
 
     def angles(self) -> None:
         """Of each pair, the earlier image is altered. The circles' column has circles on both images."""
-        _table(
+        table(
             f"Misses at FMR {HEADLINE_FMR:g}",
             *("set", "as taken", f"as by {GAZE}° of gaze, circles", "the same, ellipses", f"rolled {ROLL}°"),
         )
@@ -56,7 +57,7 @@ class Sections:
             plain, plain_round, squeezed, squeezed_round, rolled = zip(*made, strict=True)
             compared = ((plain, plain), (squeezed_round, plain_round), (squeezed, plain), (rolled, plain))
             eyes = [row.iris_id for row in rows]
-            _line(
+            line(
                 name,
                 *(Pairs.from_matrix(score_matrix(*both), eyes).fnmr_at(HEADLINE_FMR) for both in compared),
             )
@@ -75,7 +76,7 @@ class Sections:
         title = (
             f"{len(averted)} video frames over {AVERTED_GAZE}° of gaze, against {len(frontal)} frontal ones"
         )
-        _table(title, "boundaries", "mean score, before any refusal", "pairs that pass a one-to-one check")
+        table(title, "boundaries", "mean score, before any refusal", "pairs that pass a one-to-one check")
         if not (frontal and averted):
             return
         shapes: dict[str, Callable[[Analysis], Analysis]] = {
@@ -87,10 +88,10 @@ class Sections:
             scores = score_matrix([each.template for each in probes], [each.template for each in references])
             readable = np.outer([each.readable for each in probes], [each.readable for each in references])
             passed = readable & (scores >= verify_threshold(self.recognizer.calibration))
-            _line(name, f"{np.nanmean(scores):.3f}", Rate.of(passed))
+            line(name, f"{np.nanmean(scores):.3f}", Rate.of(passed))
 
     def visible(self) -> None:
-        _table("Visible light", "set", "iris circle within 10% of its radius", "EER", "unreadable")
+        table("Visible light", "set", "iris circle within 10% of its radius", "EER", "unreadable")
         for name in ("ubiris-v2", "ubiris-v1"):
             figures = compute_figures(
                 score_set(self._rows(name), self.recognizer), self.recognizer.calibration
@@ -99,30 +100,7 @@ class Sections:
                 figures["segmentation"]["iris_within_tenth"],
                 figures["acquisition"]["failures"],
             )
-            _line(name, circles, f"{figures['pairs']['eer']:.2%}", failures)
-
-    def periocular(self) -> None:
-        alone = score_set(self._rows("casia-lamp"), self.recognizer, periocular=True)
-        _table(f"casia-lamp: misses at FMR {HEADLINE_FMR:g}", "scores", "all pairs", "most occluded fifth")
-        for name, scored in (("iris alone", alone), ("with periocular", fused(alone))):
-            _line(name, scored.pairs.fnmr_at(HEADLINE_FMR), occluded_misses(scored))
-        side = periocular_figures(alone)["side"]
-        _table("casia-lamp: telling left from right", *side)
-        _line(*side.values())
-        self._surroundings_by_session()
-
-    def _surroundings_by_session(self) -> None:
-        """Shots of one sitting share their light, which flatters the region round the eye."""
-        alone = score_set(self._rows("casia-v1"), self.recognizer, periocular=True)
-        features = np.array([image.surround.features for image in alone.images])
-        _table(f"casia-v1: misses at FMR {HEADLINE_FMR:g}", "scores", "within a session", "across sessions")
-        for name, scored in (
-            ("iris alone", alone),
-            ("with periocular", fused(alone)),
-            ("periocular alone", replace(alone, scores=features @ features.T)),
-        ):
-            missed = scored.pairs.missed(scored.pairs.threshold(HEADLINE_FMR))
-            _line(name, Rate.of(missed[~scored.across_sessions]), Rate.of(missed[scored.across_sessions]))
+            line(name, circles, f"{figures['pairs']['eer']:.2%}", failures)
 
     def _rows(self, name: str) -> list[ManifestRow]:
         return read_manifest(self.data / name, self.split)[: self.limit]
@@ -172,16 +150,6 @@ def _frames(path: Path) -> Iterator[EyeImage]:
             return
         if number % _EVERY_NTH_FRAME == 0:
             yield from_array(video.retrieve()[1])
-
-
-def _table(title: str, *columns: str) -> None:
-    print(f"\n## {title}\n")
-    _line(*columns)
-    print("|---" * len(columns) + "|")
-
-
-def _line(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def main() -> None:

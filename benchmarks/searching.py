@@ -17,6 +17,7 @@ from irisdesk.domain.people import Consent, Eye
 from irisdesk.domain.template import COLUMNS, TEMPLATE_BYTES, Template
 from irisdesk.evaluation.metrics import Rate
 from irisdesk.formats.manifest import read_manifest
+from irisdesk.gallery.pictures import Picture
 from irisdesk.recognition.batch import WORKERS, map_ordered
 from irisdesk.recognition.index import SKETCH_WORDS, TemplateIndex
 from irisdesk.recognition.kernel import _popcount
@@ -52,10 +53,9 @@ class Visitors:
         return visitors
 
 
-def measure_gallery(bench: Bench, crowd: Crowd, visitors: Visitors, folder: Path) -> None:
-    token = crowd.token_pictures[0]
+def measure_gallery(bench: Bench, visitors: Visitors, folder: Path) -> None:
     members = (
-        (id, [(Eye(side.value), token, analysis.template.to_bytes()) for side, analysis in eyes.items()])
+        (id, [(Eye(side.value), *_stored(analysis)) for side, analysis in eyes.items()])
         for id, eyes in visitors.enrolled.items()
     )
     add_members(folder, bench.recognizer.model_id, members)
@@ -119,13 +119,13 @@ def measure_scan(bench: Bench, crowd: Crowd, visitors: Visitors, eyes: int) -> N
 
 
 def _search(bench: Bench, station: Station, visitors: Visitors) -> None:
-    missed, lost, wrong, seconds = [], [], [], []
+    missed, lost, wrong, seconds, supported = [], [], [], [], []
     for id, side, probe in visitors.returning:
         taken, decision = timed(station.identify, [probe])
         missed.append(decision.person is None or decision.person.id != id)
         wrong.append(any(person.id != id for person in (decision.person, *decision.candidates) if person))
         if not missed[-1]:
-            seconds.append(taken)
+            (supported if decision.match.support else seconds).append(taken)
         # A full scan finds exactly those whose own stored template passes the threshold.
         own = visitors.enrolled[id].get(side)
         if (
@@ -143,6 +143,8 @@ def _search(bench: Bench, station: Station, visitors: Visitors) -> None:
     alarms = [decision.person is not None or bool(decision.candidates) for _, decision in unknown]
 
     bench.row("identifying someone enrolled, from their template", duration(statistics.median(seconds)))
+    if supported:
+        bench.row("the same, where the surroundings must support it", duration(statistics.median(supported)))
     bench.row(
         "turning a stranger away, after the wider second look",
         duration(statistics.median(taken for taken, _ in unknown)),
@@ -166,6 +168,10 @@ def _enroll(bench: Bench, station: Station, visitors: Visitors) -> None:
             )
     if seconds:
         bench.at_most("enrolling two eyes, with the duplicate search", statistics.median(seconds), 1.5)
+
+
+def _stored(analysis: Analysis) -> tuple[Picture, bytes]:
+    return Picture.pack(analysis.image, analysis.segmentation), analysis.template.to_bytes()
 
 
 def _as_stored(template: Template) -> Template:

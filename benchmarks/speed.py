@@ -87,7 +87,7 @@ class Sections:
         bench.heading(f"{bench.people:,} people, each with two full images of 640×480")
         gallery = self.crowd.gallery("site", bench.people, self.crowd.full_pictures)
         bench.row("disk for each person", f"{_size(gallery) / bench.people / 1e3:,.0f} kB")
-        searching.measure_gallery(bench, self.crowd, self.visitors, gallery)
+        searching.measure_gallery(bench, self.visitors, gallery)
         shutil.rmtree(gallery)
 
     def large(self) -> None:
@@ -96,7 +96,7 @@ class Sections:
         searching.measure_scan(bench, self.crowd, self.visitors, bench.eyes)
         gallery = self.crowd.gallery("large", bench.eyes // 2, self.crowd.token_pictures)
         bench.row("disk", f"{_size(gallery) / 1e9:.2f} GB")
-        searching.measure_gallery(bench, self.crowd, self.visitors, gallery)
+        searching.measure_gallery(bench, self.visitors, gallery)
         self._script("The window on that gallery", "window", "start", "--gallery", gallery)
         shutil.rmtree(gallery)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from irisdesk.recognition.recognizer import Recognizer
     from irisdesk.station.station import Station
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Consent",
     "Decision",

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from irisdesk.domain.decision import Strength
+from irisdesk.domain.decision import SUPPORTED, Strength
 from irisdesk.domain.quality import Problem
 from irisdesk.station.kiosk.guidance import Instruction
 
@@ -19,6 +19,7 @@ def messages() -> Iterator[tuple[str, ...]]:
     yield from ((each.value,) for each in Instruction)
     yield from ((each.message,) for each in Problem)
     yield from ((each.words,) for each in Strength)
+    yield (SUPPORTED,)
     for path in sorted(PACKAGE.rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and (place := _TEXT_ARGUMENTS.get(getattr(node.func, "id", ""))):

@@ -19,8 +19,8 @@ def evaluate(
         Path | None, typer.Option(metavar="DIR", help="Models to use in place of the bundled ones.")
     ] = None,
     periocular: Annotated[
-        bool, typer.Option("--periocular", help="Fuse the region round the eye into the scores.")
-    ] = False,
+        bool, typer.Option(help="Let the region round the eye support weak scores, as a search does.")
+    ] = True,
     as_json: JsonOption = False,
 ) -> None:
     """Measure error rates on labelled images, and write a report."""

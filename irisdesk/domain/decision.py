@@ -6,6 +6,8 @@ from enum import StrEnum
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.people import Capture, Person
 
+SUPPORTED = "The iris alone fell just short. The lids, lashes and skin round the eye bear it out."
+
 
 class Outcome(StrEnum):
     MATCH = "match"
@@ -43,6 +45,8 @@ class Match:
     mirrored: bool = False
     weak: bool = False
     """In the duplicate search: it falls short alone, and counts because the other eye points the same way."""
+    support: float = 0.0
+    """The part of the score that the eye's surroundings gave, where the iris alone fell just short."""
 
 
 @dataclass(frozen=True, eq=False)

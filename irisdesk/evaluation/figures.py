@@ -46,7 +46,6 @@ def compute_figures(scored: ScoredSet, calibration: Calibration) -> Figures:
         "one_eye": _identification(scored.one_eye),
         "two_eyes": _identification(scored.two_eyes),
         "default_thresholds": _default_thresholds(scored, calibration),
-        "duplicate_check": _duplicate_check(scored, calibration),
         "quality": _quality(scored, search_threshold(calibration, SITE_EYES)),
         "segmentation": _segmentation(scored),
         "template_bytes": TEMPLATE_BYTES,
@@ -65,7 +64,7 @@ def occluded_misses(scored: ScoredSet) -> Rate:
 
 
 def periocular_figures(iris_alone: ScoredSet) -> Figures:
-    """What fusion is to be compared with, and how often the side is told right where the rows give it."""
+    """The misses without support, and how often the side is told right where the rows give it."""
     labelled = [image for image in iris_alone.images if image.row.eye is not Side.UNKNOWN]
     told = [(image.surround.side if image.surround else Side.UNKNOWN, image.row.eye) for image in labelled]
     verdicts = Counter(
@@ -154,11 +153,11 @@ def _default_thresholds(scored: ScoredSet, calibration: Calibration) -> Figures:
     }
 
 
-def _duplicate_check(scored: ScoredSet, calibration: Calibration) -> Figures | None:
+def duplicate_figures(iris_alone: ScoredSet, calibration: Calibration) -> Figures | None:
     rule = DuplicateRule.of(calibration, SITE_EYES, DUPLICATE_SEARCHES)
 
     def slips(retaken: bool) -> Figures:
-        (left, right), people = scored.trial.repeat_enrollments(retaken)
+        (left, right), people = iris_alone.trial.repeat_enrollments(retaken)
         slipped = ~(rule.passes(left, right) | rule.passes(right, left))
         return {
             "slipped": Rate.of(slipped),

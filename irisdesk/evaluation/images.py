@@ -35,8 +35,6 @@ class Measured:
     label_problem: str | None = None
     usable_area: float = 0.0
     surround: Surround | None = None
-    clear: np.ndarray | None = None
-    """Where the strip is clear, coarsely. Like `surround`, it is kept only for periocular fusion."""
 
 
 def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = False) -> Measured:
@@ -52,6 +50,7 @@ def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = F
     except BadInputError as error:
         label_problem = f"{row.mask}: {error}"
     pupil_error, iris_error = _circle_errors(analysis, row.boundaries) if row.boundaries else (None, None)
+    found = analysis.segmentation
     return Measured(
         row,
         analysis.template if analysis.readable else None,
@@ -64,8 +63,7 @@ def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = F
         iris_error,
         label_problem,
         measure_of(analysis, "usable_area"),
-        recognizer.periocular.describe(analysis) if periocular else None,
-        analysis.strip.mask[::4, ::4].flatten() if periocular and analysis.strip else None,
+        recognizer.periocular.describe(analysis.image, found) if periocular and found else None,
     )
 
 

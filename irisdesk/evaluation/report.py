@@ -8,9 +8,15 @@ import numpy as np
 
 from irisdesk.domain.job import UNWATCHED, Job
 from irisdesk.evaluation.charts import draw_charts
-from irisdesk.evaluation.figures import HEADLINE_FMR, Figures, compute_figures, periocular_figures
+from irisdesk.evaluation.figures import (
+    HEADLINE_FMR,
+    Figures,
+    compute_figures,
+    duplicate_figures,
+    periocular_figures,
+)
 from irisdesk.evaluation.metrics import Rate
-from irisdesk.evaluation.scored import ScoredSet, fused, score_set
+from irisdesk.evaluation.scored import ScoredSet, add_support, score_set
 from irisdesk.evaluation.worst import UNREADABLE_SHOWN, draw_pictures, worst_same_eye, worst_strangers
 from irisdesk.formats.files import atomic_write, write_bytes
 from irisdesk.formats.manifest import read_manifest
@@ -24,20 +30,23 @@ def evaluate(
     recognizer: Recognizer,
     split: str | None = None,
     job: Job = UNWATCHED,
-    periocular: bool = False,
+    periocular: bool = True,
 ) -> Figures:
     rows = read_manifest(manifest, split)
     with atomic_write(out / "scores.npy") as file:  # opened first, so that a bad folder costs no wait
         scored = score_set(rows, recognizer, job, periocular)
-        fusion = periocular_figures(scored) if periocular else None
-        scored = fused(scored) if periocular else scored
+        of_iris_alone = {
+            "duplicate_check": duplicate_figures(scored, recognizer.calibration),
+            "periocular": periocular_figures(scored) if periocular else None,
+        }
+        scored = add_support(scored, recognizer.calibration)
         np.save(file, scored.scores)
     figures = {
         "manifest": str(manifest.resolve()),
         "split": split,
         "model": recognizer.model_id,
         **compute_figures(scored, recognizer.calibration),
-        "periocular": fusion,
+        **of_iris_alone,
     }
     write_bytes(
         out / "report.json", json.dumps(as_plain(figures), indent=2, allow_nan=False).encode() + b"\n"

@@ -15,9 +15,11 @@ from irisdesk.evaluation.metrics import Pairs, number
 from irisdesk.evaluation.searches import Searches, Trial
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.batch import map_ordered
+from irisdesk.recognition.calibration import Calibration
+from irisdesk.recognition.fusion import fuse, trusted_cells
 from irisdesk.recognition.matching import score_matrix
-from irisdesk.recognition.periocular import fuse
 from irisdesk.recognition.recognizer import Recognizer
+from irisdesk.station.thresholds import verify_threshold
 
 MAX_IMAGES = 25_000
 """The scores take 6 bytes × N², so 3.75 GB here."""
@@ -66,7 +68,7 @@ class ScoredSet:
 def score_set(
     rows: Sequence[ManifestRow], recognizer: Recognizer, job: Job = UNWATCHED, periocular: bool = False
 ) -> ScoredSet:
-    """Progress counts each image twice: once analysed, and once compared. `periocular` prepares for `fused`."""
+    """Progress counts each image twice: once analysed, and once compared. `periocular` prepares for `add_support`."""
     if len(rows) > MAX_IMAGES:
         raise BadInputError(
             f"{len(rows):,} images are too many to compare in pairs. The limit is {MAX_IMAGES:,}."
@@ -80,24 +82,24 @@ def score_set(
     return ScoredSet(images, scores, analysed - started, time.perf_counter() - analysed)
 
 
-def fused(scored: ScoredSet) -> ScoredSet:
-    """With the likeness of the eyes' surroundings added to each score. Unreadable images stay NaN."""
+def add_support(scored: ScoredSet, calibration: Calibration) -> ScoredSet:
+    """With what the eyes' surroundings add. The scores may fill the memory, so `scored`'s are overwritten."""
     described = [
-        (row, i.surround.features, i.clear)
+        (row, i.surround.features, i.template)
         for row, i in enumerate(scored.images)
         if i.surround and i.template
     ]
     if not described:
         return scored
-    rows, features, clear = map(np.array, zip(*described, strict=True))
-    clear, scores = clear.astype(np.float32), scored.scores.copy()
+    rows, vectors, templates = zip(*described, strict=True)
+    features, trusted, floor = np.array(vectors), trusted_cells(templates), verify_threshold(calibration)
     for start in range(0, len(rows), _BAND):
-        band = slice(start, start + _BAND)
-        cells = np.ix_(rows[band], rows)
-        scores[cells] = fuse(
-            scores[cells], features[band] @ features.T, clear[band] @ clear.T / clear.shape[1]
-        )
-    return replace(scored, scores=scores)
+        band, later = slice(start, start + _BAND), slice(start, None)
+        cells = np.ix_(rows[band], rows[later])
+        likeness, shared = (each[band] @ each[later].T for each in (features, trusted))
+        scored.scores[cells] = fuse(scored.scores[cells], likeness, shared, floor)
+    _mirror(scored.scores)
+    return replace(scored)  # without the figures that it has cached
 
 
 def _score_all(templates: list[Template | None], job: Job) -> np.ndarray:
@@ -107,7 +109,11 @@ def _score_all(templates: list[Template | None], job: Job) -> np.ndarray:
     for start in range(0, count, _BAND):
         end = min(start + _BAND, count)
         scores[start:end, start:] = score_matrix(templates[start:end], templates[start:])
-        for row in range(start, end):
-            scores[row:, row] = scores[row, row:]
         job.step(count + end, 2 * count)
+    _mirror(scores)
     return scores
+
+
+def _mirror(scores: np.ndarray) -> None:
+    for row in range(len(scores)):
+        scores[row:, row] = scores[row, row:]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.bundled import MODELS
-from irisdesk.domain.eye import Side
+from irisdesk.domain.eye import EyeImage, Segmentation, Side
 from irisdesk.domain.geometry import Ellipse
 from irisdesk.recognition.network import Network
 from irisdesk.recognition.sampling import standardize, window
@@ -20,9 +20,7 @@ IRIS_DROP = 0.7
 """How far below the region's middle the iris lies, in its radii, which leaves room for the eyebrow."""
 FEATURES = 128
 
-MAX_SUPPORT = 0.08
-"""The most that likeness adds to a score: a fraction of any threshold, so that it never names anyone alone."""
-_NEUTRAL_LIKENESS = 0.3
+_NEIGHBOURHOOD = (9, 9)
 _SURE_OF_SIDE = 3.0
 _CORNERS_REACH = 1.9
 """In iris radii. The side shows in the corners of the eye, so a tighter frame gives no answer."""
@@ -40,11 +38,9 @@ class Periocular:
     def __init__(self, models: Path = MODELS) -> None:
         self._network = Network(models / FILE_NAME, INPUT_SHAPE, (FEATURES + 1,))
 
-    def describe(self, analysis: Analysis) -> Surround | None:
-        if not analysis.segmentation:
-            return None
-        pixels, iris = analysis.image.pixels, analysis.segmentation.iris
-        output = self._network.run(standardize(region(pixels, iris))[None])
+    def describe(self, image: EyeImage, segmentation: Segmentation) -> Surround:
+        pixels, iris = image.pixels, segmentation.iris
+        output = self._network.run(detail(region(pixels, iris)))
         features, leftness = output[:-1], output[-1]
         corners_in_view = min(iris.x, pixels.shape[1] - iris.x) > _CORNERS_REACH * iris.r
         side = Side.LEFT if leftness > 0 else Side.RIGHT
@@ -57,7 +53,8 @@ def region(pixels: np.ndarray, iris: Ellipse, margin: int = 0) -> np.ndarray:
     return window(pixels, iris.x, iris.y - IRIS_DROP * iris.r, iris.r / IRIS_RADIUS, size).pixels
 
 
-def fuse(iris_scores: np.ndarray, likeness: np.ndarray, shared_iris: np.ndarray) -> np.ndarray:
-    """The less of the iris that two images share, from 0 to 1, the more their surroundings count."""
-    lean = np.clip((likeness - _NEUTRAL_LIKENESS) / (1 - _NEUTRAL_LIKENESS), -1, 1)
-    return iris_scores + MAX_SUPPORT * (1 - shared_iris) * lean
+def detail(pixels: np.ndarray) -> np.ndarray:
+    """The network's input: lashes, creases and hairs at an even contrast, without the shading of one lamp."""
+    standard = standardize(pixels)
+    fine = standard - cv2.blur(standard, _NEIGHBOURHOOD)
+    return (fine / np.sqrt(cv2.blur(fine * fine, _NEIGHBOURHOOD) + 0.01))[None]

@@ -67,7 +67,7 @@ class Recognizer:
 
     @cached_property
     def periocular(self) -> Periocular:
-        """It loads on first use, as no decision rests on it."""
+        """It loads on first use, as most searches never need it."""
         return Periocular()
 
     def network_maps(self, image: EyeImage, iris: Ellipse | None = None) -> dict[str, Patch]:

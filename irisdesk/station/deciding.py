@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from irisdesk.domain.analysis import Analysis
-from irisdesk.domain.decision import Decision, Match, Outcome
+from irisdesk.domain.decision import SUPPORTED, Decision, Match, Outcome
 from irisdesk.domain.errors import BadInputError, ForbiddenError
 from irisdesk.domain.eye import Light
 from irisdesk.domain.oversight import Action
@@ -13,7 +13,7 @@ from irisdesk.gallery import captures, people
 from irisdesk.gallery.store import Database
 from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.recognizer import Recognizer
-from irisdesk.station import matches, thresholds
+from irisdesk.station import matches, support, thresholds
 from irisdesk.station.desk import Desk
 from irisdesk.station.matches import Sought
 from irisdesk.station.people import enrolled_as
@@ -62,13 +62,20 @@ def _unreadable(eyes: Sequence[Analysis]) -> Decision:
 
 
 def _search(desk: Desk, recognizer: Recognizer, sought: list[Sought], frames: int) -> Decision:
+    calibration, searches = recognizer.calibration, len(sought) * frames
     for wide in (False, True):
         scan = desk.engine.scan(recognizer, [each.template for each in sought], wide)
-        threshold = thresholds.search_threshold(recognizer.calibration, scan.templates, len(sought) * frames)
+        threshold = thresholds.search_threshold(calibration, scan.templates, searches)
         with desk.read() as db:
             if found := matches.above(db, sought, scan, threshold):
-                return _name(db, recognizer.calibration, found, threshold)
-            stored_lights = captures.lights(db)
+                return _name(db, calibration, found, threshold)
+    with desk.read() as db:
+        marginal = support.supported(
+            db, recognizer, sought, scan, thresholds.verify_threshold(calibration, searches)
+        )
+        if found := [match for match in marginal if match.score >= threshold]:
+            return _name(db, calibration, found, threshold)
+        stored_lights = captures.lights(db)
     score = max((hits[0].score for hits in scan.hits if hits), default=None)
     reason = "Nobody in the gallery matches." if scan.templates else "Nobody is enrolled yet."
     notes = _light_notes(sought[0].analysis, stored_lights)
@@ -112,6 +119,8 @@ def _owners(db: Database, found: list[Match]) -> tuple[Person, ...]:
 
 def _match(db: Database, calibration: Calibration, best: Match, threshold: float) -> Decision:
     notes = _light_notes(best.probe, {best.capture.light})
+    if best.support:
+        notes = (SUPPORTED, *notes)
     if len(people.with_id(db, best.person.id)) > 1:
         notes = (*notes, "Someone else has this ID too. A supervisor must resolve it.")
     strength = thresholds.strength(calibration, best.score, threshold)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.decision import Match
-from irisdesk.domain.people import Person
+from irisdesk.domain.people import Capture, Person
 from irisdesk.domain.template import Template
 from irisdesk.gallery import captures, people, templates
 from irisdesk.gallery.store import Database
@@ -58,9 +58,14 @@ def with_people(db: Database, sought: Sequence[Sought], candidates: Sequence[Per
     return sorted(matches, key=lambda match: -match.score)
 
 
+def templates_of(db: Database, person: Person, model: str) -> dict[Capture, Template]:
+    return {
+        capture: Template.from_bytes(templates.get(db, model, row) or templates.BLANK, model)
+        for row, capture in captures.of_person(db, person.uuid).items()
+    }
+
+
 def _with_person(db: Database, sought: Sought, person: Person) -> Iterator[Match]:
-    model = sought.template.model
-    for row, capture in captures.of_person(db, person.uuid).items():
-        stored = Template.from_bytes(templates.get(db, model, row) or templates.BLANK, model)
+    for capture, stored in templates_of(db, person, sought.template.model).items():
         found = compare(sought.template, stored, wide=True)
         yield Match(person, capture, sought.analysis, found.score, found.shift, sought.mirrored)

@@ -19,18 +19,21 @@ FALSE_ALARM_RATE = 1e-4
 """The most often that a search for a stranger names someone."""
 SAME_EYE_RATE = 1e-5
 """For sorting one person's own images into eyes, where an error names nobody."""
+SUPPORT_ALLOWANCE = 1.5
+"""How many times as often strangers may pass a score once their surroundings support it."""
 _SUPPORTING_RATE = 1e-3
 _WAYS_TO_PAIR = 500
 """Three samples an eye pair up 30 times as often as they are stored, and a sum is reached in about 15 ways."""
 
 
-def search_rate(templates: int, searches: int = 1) -> float:
+def search_rate(templates: float, searches: int = 1) -> float:
     """The false match rate that one comparison may have in a search of this many templates."""
     return min(FALSE_MATCH_RATE, FALSE_ALARM_RATE / max(templates, 1)) / searches
 
 
 def search_threshold(calibration: Calibration, templates: int, searches: int = 1) -> float:
-    return calibration.threshold(search_rate(templates, searches))
+    """It pays for support wherever it lies above the one-to-one threshold, below which there is none."""
+    return calibration.threshold(search_rate(SUPPORT_ALLOWANCE * templates, searches))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What lies over an iris in the picture, drawn on its strip."""
 
-import math
 from collections.abc import Callable
 
 import cv2
@@ -8,17 +7,13 @@ import numpy as np
 
 from irisdesk.domain.eye import Strip
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS
+from irisdesk.training.chance import between
 
 
 def draw_ring(rng: np.random.Generator) -> np.ndarray:
     """Where a strip's pixels lie in the picture: complex numbers, in iris radii from the centre."""
     dilation = rng.uniform(0.25, 0.55)
     return (dilation + DEPTHS[:, None] * (1 - dilation)) * np.exp(1j * ANGLES)
-
-
-def between(low: float, high: float, rng: np.random.Generator) -> float:
-    """Evenly by ratio."""
-    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def draw_reflections(brightest: float, rng: np.random.Generator) -> Callable[[Strip], Strip]:

@@ -1,11 +1,9 @@
 """Train the network on the region round the eye."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -14,18 +12,19 @@ from torch.nn import functional
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.eye import Side
 from irisdesk.recognition import periocular
-from irisdesk.recognition.periocular import FEATURES, HEIGHT, IRIS_DROP, IRIS_RADIUS, WIDTH, region
-from irisdesk.recognition.sampling import standardize
+from irisdesk.recognition.periocular import FEATURES, HEIGHT, IRIS_DROP, IRIS_RADIUS, WIDTH, detail, region
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.synthetic.eye import Pose, draw_eye
 from irisdesk.training import weights
 from irisdesk.training.layers import convolve
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
-from irisdesk.training.scenes import photograph
+from irisdesk.training.optimizer import Muon
 from irisdesk.training.sets import FIRST_SYNTHETIC_IDENTITY, is_kept_aside, segmented, shares
+from irisdesk.training.surroundings import MARGIN, draw_face, draw_frame, shoot
 
-_EYES = 16
-_MARGIN = 10
+_LEAST_EYES, _BATCH_EYES = 16, 24
+_FRAMED_SHARE = 0.3
+_SPREAD_WEIGHT = 20
 _TEMPERATURE = 0.1
 _SYNTHETIC_EYES = 40
 _LEFTNESS = {Side.LEFT: 1, Side.RIGHT: -1, Side.UNKNOWN: 0}
@@ -58,10 +57,10 @@ def _eye_and_brow() -> torch.Tensor:
 
 
 def train_periocular(manifests: Sequence[Path], run: Run, segmenter: NetworkSegmenter) -> None:
-    sets = [eyes for manifest in manifests if len(eyes := _eyes(manifest, segmenter, run)) >= _EYES]
+    sets = [eyes for manifest in manifests if len(eyes := _eyes(manifest, segmenter, run)) >= _LEAST_EYES]
     if not sets:
         raise BadInputError(
-            f"Training needs a manifest with at least {_EYES} eyes, besides those kept aside."
+            f"Training needs a manifest with at least {_LEAST_EYES} eyes, besides those kept aside."
         )
     sets.append([_synthetic_eye(number) for number in range(_SYNTHETIC_EYES)])
     set_shares = shares([sum(len(shots) for _, shots in eyes) for eyes in sets])
@@ -69,46 +68,43 @@ def train_periocular(manifests: Sequence[Path], run: Run, segmenter: NetworkSegm
     network = PeriocularNet()
 
     def loss(rng: np.random.Generator) -> torch.Tensor:
-        eyes = sets[rng.choice(len(sets), p=set_shares)]
-        pictures, leftness = [], []
-        for index in rng.choice(len(eyes), _EYES, replace=False):
-            (side, shots), flip = eyes[index], int(rng.choice([-1, 1]))
-            pictures += [_vary(shots[i], rng)[None, :, ::flip] for i in rng.integers(len(shots), size=2)]
-            leftness += [_LEFTNESS[side] * flip] * 2
-        output, sides = forward(network, np.stack(pictures)), torch.tensor(leftness)
-        features = functional.normalize(output[:, :-1])
-        likeness = features @ features.T - 9 * torch.eye(len(features))
-        partners = torch.arange(len(features)) ^ 1
+        pictures, leftness = _draw_pairs(sets[rng.choice(len(sets), p=set_shares)], rng)
+        output, sides = forward(network, pictures), torch.tensor(leftness)
         side_loss = (functional.softplus(-sides * output[:, -1]) * sides.abs()).mean()
-        return functional.cross_entropy(likeness / _TEMPERATURE, partners) + side_loss
+        return _likeness_loss(functional.normalize(output[:, :-1])) + side_loss
 
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    optimizer = Muon(network, weight_decay=0.1)
     train(Task("periocular", network, loss, optimizer, warm_cosine(3e-3)), run)
     weights.export(network, periocular.INPUT_SHAPE, run.out / periocular.FILE_NAME)
+
+
+def _draw_pairs(eyes: Sequence[Eye], rng: np.random.Generator) -> tuple[np.ndarray, list[int]]:
+    """Two pictures of each of some eyes of one sensor, and 1 for each picture of a left eye, -1 for a right."""
+    frame = draw_frame(rng) if rng.random() < _FRAMED_SHARE else np.asarray
+    pictures, leftness = [], []
+    for index in rng.permutation(len(eyes))[:_BATCH_EYES]:
+        (side, shots), flip, face = eyes[index], int(rng.choice([-1, 1])), draw_face(rng)
+        for shot in rng.integers(len(shots), size=2):
+            pictures.append(detail(shoot(frame(face(shots[shot])[:, ::flip]), rng)))
+            leftness.append(_LEFTNESS[side] * flip)
+    return np.stack(pictures), leftness
+
+
+def _likeness_loss(features: torch.Tensor) -> torch.Tensor:
+    """Each picture must pick out its partner, and strangers' likeness must stay near 0."""
+    likeness, rows = features @ features.T, torch.arange(len(features))
+    picking = functional.cross_entropy((likeness - 9 * torch.eye(len(rows))) / _TEMPERATURE, rows ^ 1)
+    return picking + _SPREAD_WEIGHT * likeness[rows[:, None] // 2 != rows // 2].square().mean()
 
 
 def _eyes(manifest: Path, segmenter: NetworkSegmenter, run: Run) -> list[Eye]:
     eyes = defaultdict(list)
     for row, pixels, segmentation in segmented(manifest, segmenter, run.job):
         if not is_kept_aside(row):
-            eyes[row.iris_id].append(region(pixels, segmentation.iris, _MARGIN))
+            eyes[row.iris_id].append(region(pixels, segmentation.iris, MARGIN))
     return [(side, shots) for (_, side), shots in eyes.items()]
 
 
 def _synthetic_eye(number: int) -> Eye:
     eye = draw_eye(FIRST_SYNTHETIC_IDENTITY + number, number, Pose(side=Side.LEFT))
-    return Side.LEFT, [region(eye.image.pixels, eye.boundaries.iris, _MARGIN)]
-
-
-def _vary(wide: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Another pose and light, and at times a tighter frame."""
-    if rng.random() < 0.4:
-        top, bottom, left, right = rng.integers((40, 22, 30, 30)).tolist()
-        wide = np.pad(
-            wide[top : -1 - bottom, left : -1 - right], ((top, bottom + 1), (left, right + 1)), "edge"
-        )
-    middle = (wide.shape[1] / 2, wide.shape[0] / 2)
-    affine = cv2.getRotationMatrix2D(middle, rng.normal(0, 6), math.exp(rng.normal(0, 0.04)))
-    affine[:, 2] = affine[:, 2] + rng.normal(0, (2.5, 1.2)) - _MARGIN
-    posed = cv2.warpAffine(wide, affine, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
-    return standardize(photograph(posed.astype(np.float32), rng))
+    return Side.LEFT, [region(eye.image.pixels, eye.boundaries.iris, MARGIN)]

@@ -10,6 +10,7 @@ from irisdesk.domain.geometry import Ellipse
 from irisdesk.recognition.sampling import reduce, standardize, window
 from irisdesk.recognition.segmenter import CROP_RADIUS, SIZE
 from irisdesk.training.backdrops import draw_backdrop
+from irisdesk.training.chance import between
 from irisdesk.training.labelled import LabelledEye
 from irisdesk.training.obstacles import obstruct
 
@@ -62,7 +63,7 @@ def _place(eye: LabelledEye, rng: np.random.Generator, kind: str) -> LabelledEye
     if kind != "frame":
         radius, centre = CROP_RADIUS * math.exp(rng.normal(0, 0.07)), np.divide(SIZE, 2) + rng.normal(0, 4, 2)
     else:
-        radius, centre = math.exp(rng.uniform(math.log(6), math.log(72))), SIZE * rng.uniform(0.12, 0.88, 2)
+        radius, centre = between(6, 72, rng), SIZE * rng.uniform(0.12, 0.88, 2)
     scale = radius / iris.r
     linear = scale * _turn(
         rng.normal(0, 0.1) if kind == "plain" or rng.random() < 0.8 else rng.uniform(-0.7, 0.7)

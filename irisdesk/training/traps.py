@@ -9,7 +9,8 @@ import numpy as np
 
 from irisdesk.domain.eye import STRIP_HEIGHT, STRIP_WIDTH, Strip
 from irisdesk.recognition.unwrap import ANGLES, DEPTHS, unwrap_along
-from irisdesk.training.overlays import between, draw_reflections, draw_ring
+from irisdesk.training.chance import between
+from irisdesk.training.overlays import draw_reflections, draw_ring
 from irisdesk.training.strips import Sample, add_noise, compress
 
 Spoiler = Callable[[Sample], Strip]

@@ -9,16 +9,22 @@ import pytest
 from irisdesk.domain.eye import Side
 from irisdesk.domain.quality import Level
 from irisdesk.domain.template import TEMPLATE_BYTES, Template
-from irisdesk.evaluation.figures import compute_figures, occluded_misses, periocular_figures
+from irisdesk.evaluation.figures import (
+    compute_figures,
+    duplicate_figures,
+    occluded_misses,
+    periocular_figures,
+)
 from irisdesk.evaluation.images import Measured
 from irisdesk.evaluation.metrics import Rate
-from irisdesk.evaluation.scored import ScoredSet, fused
+from irisdesk.evaluation.scored import ScoredSet, add_support
 from irisdesk.evaluation.worst import worst_same_eye, worst_strangers
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.calibration import Calibration
-from irisdesk.recognition.periocular import MAX_SUPPORT, Surround
+from irisdesk.recognition.fusion import MAX_SUPPORT
+from irisdesk.recognition.periocular import Surround
 
-# Thresholds: 0.3 one to one, 0.478 for 6,000 eyes, 0.548 for their duplicate check, and 0.7 for a million.
+# Thresholds: 0.3 one to one, 0.495 for 6,000 eyes, 0.548 for their duplicate check, and 0.718 for a million.
 CALIBRATION = Calibration(anchor_score=0.2, anchor_rate=1e-5, decade=0.1)
 
 
@@ -33,7 +39,7 @@ def scored():
     ]
     eyes = np.arange(16) // 2
     scores = np.where(eyes[:, None] == eyes, 0.8, 0.05).astype(np.float32)
-    for first, second, score in [(0, 1, 0.2), (12, 13, 0.52), (14, 15, 0.52), (2, 9, 0.35)]:
+    for first, second, score in [(0, 1, 0.2), (12, 13, 0.54), (14, 15, 0.54), (2, 9, 0.35)]:
         scores[first, second] = scores[second, first] = score
     scores[5] = scores[:, 5] = np.nan
     template = Template.from_bytes(bytes(TEMPLATE_BYTES), "m")
@@ -61,10 +67,10 @@ def test_ranks_sessions_and_acquisition(scored):
     assert figures["acquisition"]["reasons"] == {"Closed.": 1}
 
 
-@pytest.mark.parametrize(("weak", "slips"), [(0.52, 0), (0.2, 1)])
+@pytest.mark.parametrize(("weak", "slips"), [(0.54, 0), (0.2, 1)])
 def test_the_duplicate_check(scored, weak, slips):
-    scored.scores[scored.scores == np.float32(0.52)] = weak
-    check = compute_figures(scored, CALIBRATION)["duplicate_check"]
+    scored.scores[scored.scores == np.float32(0.54)] = weak
+    check = duplicate_figures(scored, CALIBRATION)
     assert check["both_read"]["slipped"] == Rate(slips, 3)
     assert check["without_retakes"]["slipped"] == Rate(slips, 4)
 
@@ -84,15 +90,15 @@ def test_the_most_occluded_fifth(scored):
     assert occluded_misses(replace(scored, images=images)) == Rate(2, 3)
 
 
-def test_fusion_counts_only_where_the_iris_is_hidden(scored):
+def test_support_lifts_weak_scores_and_changes_no_one_to_one_answer(scored):
     alike = Surround(np.float32([1, 0]), Side.LEFT)
-    images = [
-        replace(image, surround=alike, clear=np.full(8, row > 0)) for row, image in enumerate(scored.images)
-    ]
-    described = replace(scored, images=images)
-    gain = fused(described).scores - scored.scores
-    assert (gain[0, 1], gain[2, 3]) == pytest.approx((MAX_SUPPORT, 0))
-    assert np.isnan(gain[5]).all()
+    described = replace(scored, images=[replace(image, surround=alike) for image in scored.images])
+    alone = scored.scores.copy()
+    scores = add_support(described, CALIBRATION).scores
+    assert (scores[0, 2], scores[2, 3]) == pytest.approx((0.05 + MAX_SUPPORT, 0.8))
+    assert np.array_equal(scores > 0.29999, alone > 0.29999)
+    assert np.array_equal(scores, scores.T, equal_nan=True)
+    assert np.array_equal(np.isnan(scores), np.isnan(alone))
     assert periocular_figures(described)["side"] == {
         "correct": Rate(8, 16),
         "wrong": Rate(8, 16),

@@ -36,9 +36,9 @@ def rows(tmp_path_factory):
 
 @pytest.fixture
 def run(tmp_path, recognizer):
-    def run(rows, split=None):
+    def run(rows, split=None, **options):
         write_manifest(tmp_path / "set.csv", rows)
-        evaluate(tmp_path / "set.csv", tmp_path / "out", recognizer, split)
+        evaluate(tmp_path / "set.csv", tmp_path / "out", recognizer, split, **options)
         return json.loads((tmp_path / "out/report.json").read_bytes())
 
     return run
@@ -46,7 +46,7 @@ def run(tmp_path, recognizer):
 
 def test_the_three_files(run, rows, tmp_path, recognizer, monkeypatch):
     monkeypatch.setattr(scored, "_BAND", 3)
-    figures = run([replace(rows[0], split="train"), *rows], "test")
+    figures = run([replace(rows[0], split="train"), *rows], "test", periocular=False)
     scores = np.load(tmp_path / "out/scores.npy")
     templates = [recognizer.analyze(read_image(row.path)).template for row in rows[:6]]
     assert np.allclose(
@@ -65,6 +65,11 @@ def test_the_three_files(run, rows, tmp_path, recognizer, monkeypatch):
     assert not re.search(r'(src|href)="(?!data:)', page)
 
 
+def test_the_surroundings_count_unless_they_are_turned_off(run, rows):
+    assert run(rows)["periocular"]["iris_alone"]["fnmr"]["total"] == 8
+    assert run(rows, periocular=False)["periocular"] is None
+
+
 @pytest.mark.parametrize("chosen", [[0], [0, 1], [0, 2], [6, 7], [7]])
 def test_a_set_too_small_for_error_rates_still_gets_a_report(run, rows, chosen):
     figures = run([rows[index] for index in chosen])
@@ -77,7 +82,7 @@ def test_the_command_prints_the_headline(rows, tmp_path, count, status):
     app = typer.Typer()
     app.command()(command.evaluate)
     result = CliRunner().invoke(
-        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--periocular"]
+        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--no-periocular"]
     )
     assert result.exit_code == status
     assert "Misses at FMR 0.0001" in result.stdout and "too few pairs" in result.stdout

@@ -4,26 +4,32 @@ import numpy as np
 import pytest
 
 from irisdesk.domain.eye import EyeImage, Side
-from irisdesk.recognition.periocular import fuse
-from irisdesk.station.thresholds import verify_threshold
+from irisdesk.formats.images import read_image
+from irisdesk.formats.manifest import read_manifest
+from irisdesk.recognition.fusion import STRANGERS_LIKENESS
 from irisdesk.synthetic.eye import draw_eye, good_pose
 
 
-def side_seen(recognizer, pixels):
-    return recognizer.periocular.describe(recognizer.analyze(EyeImage(pixels))).side
+def describe(recognizer, image):
+    return recognizer.periocular.describe(image, recognizer.analyze(image).segmentation)
 
 
 @pytest.mark.parametrize("side", [Side.LEFT, Side.RIGHT])
 def test_the_side_is_told_from_the_corners_of_the_eye(recognizer, side):
-    pixels = draw_eye(5, 1, replace(good_pose(1), side=side)).image.pixels
-    assert side_seen(recognizer, pixels) is side
-    assert side_seen(recognizer, pixels[:, 150:490]) is Side.UNKNOWN
+    image = draw_eye(5, 1, replace(good_pose(1), side=side)).image
+    assert describe(recognizer, image).side is side
+    assert describe(recognizer, EyeImage(image.pixels[:, 150:490])).side is Side.UNKNOWN
 
 
-def test_the_surroundings_alone_name_nobody(recognizer):
-    assert fuse(np.array(0.05), np.array(1.0), np.array(0.0)) < verify_threshold(recognizer.calibration)
-
-
-def test_the_surroundings_count_less_the_more_iris_is_shared():
-    half_hidden, whole = fuse(np.array(0.2), np.array(0.9), np.array([0.5, 1.0]))
-    assert half_hidden > whole == 0.2
+def test_most_shots_of_one_eye_earn_support_and_few_strangers_do(recognizer, data):
+    eyes = {}
+    for row in read_manifest(data / "mmu1", "test")[:150]:
+        eyes.setdefault(row.iris_id, []).append(row.path)
+    first, second = (
+        np.array([describe(recognizer, read_image(paths[shot])).features for paths in eyes.values()])
+        for shot in (0, 1)
+    )
+    supported = first @ second.T > STRANGERS_LIKENESS
+    same = np.eye(len(eyes), dtype=bool)
+    assert supported[same].mean() > 0.8
+    assert supported[~same].mean() < 0.15

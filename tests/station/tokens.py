@@ -19,6 +19,7 @@ from irisdesk.domain.template import COLUMNS, Template
 from irisdesk.gallery.keys import KeyFile
 from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.matching import compare
+from irisdesk.recognition.periocular import Surround
 from irisdesk.station.station import Station
 
 USER, PASSWORD = "sam", "correct horse"
@@ -31,8 +32,15 @@ SEGMENTATION = Segmentation(
 STRIP = Strip(np.zeros((STRIP_HEIGHT, STRIP_WIDTH), np.uint8), np.ones((STRIP_HEIGHT, STRIP_WIDTH), bool))
 
 
+class TokenPeriocular:
+    def describe(self, image, segmentation):
+        skin = image.pixels[1:].ravel() - 127.5
+        return Surround(skin / np.linalg.norm(skin), Side.UNKNOWN)
+
+
 class TokenRecognizer:
     calibration = Calibration(anchor_score=0.1, anchor_rate=1e-4, decade=0.02)
+    periocular = TokenPeriocular()
 
     def __init__(self, model_id="tokens"):
         self.model_id = model_id
@@ -69,13 +77,14 @@ def eye(identity, **options):
     return TOKENS.analyze_eyes(picture(identity, **options))[0]
 
 
-def resembling(identity, score):
+def resembling(identity, score, hidden=0.0):
     """An eye that gets about this score against `identity`, however scores are made."""
     analysis, order = eye(identity), np.random.default_rng(1).permutation(8192)
+    mask = analysis.template.mask * (np.arange(COLUMNS) >= hidden * COLUMNS)
 
     def flipped(count):
         code = analysis.template.code ^ np.packbits(order < count).view(np.uint64)
-        return replace(analysis.template, code=code)
+        return replace(analysis.template, code=code, mask=mask)
 
     count = bisect.bisect(range(4096), -score, key=lambda n: -compare(flipped(n), analysis.template).score)
     return replace(analysis, template=flipped(count))

@@ -95,7 +95,8 @@ def test_each_architecture_gives_the_same_answer_once_exported(name, tmp_path):
 
 def test_the_periocular_recipe_exports_a_working_model(manifest, tmp_path, recognizer):
     train_periocular([manifest], Run(tmp_path, 2, 0), NetworkSegmenter(MODELS))
-    surround = periocular.Periocular(tmp_path).describe(recognizer.analyze(draw_eye(1).image))
+    eye = recognizer.analyze(draw_eye(1).image)
+    surround = periocular.Periocular(tmp_path).describe(eye.image, eye.segmentation)
     assert np.linalg.norm(surround.features) == pytest.approx(1, abs=1e-4)
 
 

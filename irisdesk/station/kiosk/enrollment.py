@@ -143,8 +143,10 @@ class EnrollmentSession:
     def with_sides_checked(self, recognizer: "Recognizer") -> Self:
         def checked(candidate: Candidate) -> Candidate:
             analysis = candidate.sample.analysis
-            surround = recognizer.periocular.describe(analysis) if analysis.readable else None
-            return replace(candidate, looks_like=surround.side if surround else Side.UNKNOWN)
+            if not (analysis.readable and analysis.segmentation):
+                return candidate
+            surround = recognizer.periocular.describe(analysis.image, analysis.segmentation)
+            return replace(candidate, looks_like=surround.side)
 
         return replace(self, candidates=tuple(map(checked, self.candidates)))
 
