@@ -9,7 +9,7 @@ from irisdesk.domain.template import Template
 MAX_SUPPORT = 0.1
 """What the closest likeness would add if the two pictures shared no iris."""
 STRANGERS_LIKENESS = 0.4
-_CONVINCING_LEAD = 0.4
+_CONVINCING_LEAD = 0.5
 _NEEDS_NO_SUPPORT = 0.3
 """A score that names someone in any gallery."""
 

@@ -21,9 +21,8 @@ IRIS_DROP = 0.7
 FEATURES = 128
 
 _NEIGHBOURHOOD = (9, 9)
-_SURE_OF_SIDE = 3.0
+_SURE_OF_SIDE = 5.0
 _CORNERS_REACH = 1.9
-"""In iris radii. The side shows in the corners of the eye, so a tighter frame gives no answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,14 @@ class Periocular:
         pixels, iris = image.pixels, segmentation.iris
         output = self._network.run(detail(region(pixels, iris)))
         features, leftness = output[:-1], output[-1]
-        corners_in_view = min(iris.x, pixels.shape[1] - iris.x) > _CORNERS_REACH * iris.r
         side = Side.LEFT if leftness > 0 else Side.RIGHT
-        sure = corners_in_view and abs(leftness) > _SURE_OF_SIDE
+        sure = shows_corners(pixels, iris) and abs(leftness) > _SURE_OF_SIDE
         return Surround(features / np.linalg.norm(features), side if sure else Side.UNKNOWN)
+
+
+def shows_corners(pixels: np.ndarray, iris: Ellipse) -> bool:
+    """The side shows in the corners of the eye, so a tighter frame neither tells it nor teaches it."""
+    return min(iris.x, pixels.shape[1] - iris.x) > _CORNERS_REACH * iris.r
 
 
 def region(pixels: np.ndarray, iris: Ellipse, margin: int = 0) -> np.ndarray:

@@ -16,7 +16,7 @@ from irisdesk.recognition.periocular import FEATURES, HEIGHT, IRIS_DROP, IRIS_RA
 from irisdesk.recognition.segmenter import NetworkSegmenter
 from irisdesk.synthetic.eye import Pose, draw_eye
 from irisdesk.training import weights
-from irisdesk.training.layers import convolve
+from irisdesk.training.layers import convolve, halve_picture
 from irisdesk.training.loop import Run, Task, forward, train, warm_cosine
 from irisdesk.training.optimizer import Muon
 from irisdesk.training.sets import FIRST_SYNTHETIC_IDENTITY, is_kept_aside, segmented, shares
@@ -36,7 +36,7 @@ class PeriocularNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        stages = [convolve(1, 16, 6, 2), convolve(16, 32, 3, 2), convolve(32, 32), convolve(32, 64, 3, 2)]
+        stages = [halve_picture(16), convolve(16, 32, 3, 2), convolve(32, 32), convolve(32, 64, 3, 2)]
         self.body = nn.Sequential(*stages, convolve(64, 64))
         self.attention = nn.Conv2d(64, 1, 3, padding=1)
         self.focus = nn.Parameter(_eye_and_brow())
@@ -98,11 +98,13 @@ def _likeness_loss(features: torch.Tensor) -> torch.Tensor:
 
 
 def _eyes(manifest: Path, segmenter: NetworkSegmenter, run: Run) -> list[Eye]:
-    eyes = defaultdict(list)
+    eyes, sides = defaultdict(list), {}
     for row, pixels, segmentation in segmented(manifest, segmenter, run.job):
         if not is_kept_aside(row):
             eyes[row.iris_id].append(region(pixels, segmentation.iris, MARGIN))
-    return [(side, shots) for (_, side), shots in eyes.items()]
+            if periocular.shows_corners(pixels, segmentation.iris):
+                sides[row.iris_id] = row.eye
+    return [(sides.get(eye, Side.UNKNOWN), shots) for eye, shots in eyes.items()]
 
 
 def _synthetic_eye(number: int) -> Eye:
