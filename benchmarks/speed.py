@@ -16,9 +16,9 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks import features, searching
-from benchmarks.bench import PASSWORD, USER, Bench, duration, median_seconds
+from benchmarks.bench import PASSWORD, USER, Bench, duration, median_seconds, timed
 from benchmarks.crowd import Crowd
-from benchmarks.peer import CACHE
+from benchmarks.peer import CACHE, Peer
 from irisdesk.formats.images import read_image
 from irisdesk.formats.manifest import write_manifest
 from irisdesk.recognition.batch import WORKERS
@@ -43,8 +43,17 @@ class Sections:
         bench = self.bench
         bench.heading("One image")
         paths = [row.path for row in bench.vga_rows[:200]]
-        theirs = bench.peer.image_seconds
-        ours = median_seconds(lambda path: bench.recognizer.analyze(read_image(path)), paths)
+        pairs = []
+        with Peer() as peer:  # in turns, because a shared machine's pace drifts
+            for start in range(0, len(paths), 5):
+                turn = [
+                    timed(lambda path: bench.recognizer.analyze(read_image(path)), path)
+                    for path in paths[start : start + 5]
+                ]
+                if (eye := turn[0][1]).readable:
+                    mine = statistics.median(seconds for seconds, _ in turn)
+                    pairs.append((mine, peer.time_template(eye)["seconds"]))
+        ours, theirs = map(statistics.median, zip(*pairs, strict=True))
         beside = f"{theirs / ours:.1f}× open-iris's stages after segmentation, at {duration(theirs)}"
         bench.row(
             "a 640×480 file to a template, with quality", duration(ours), beside, "20×", theirs >= 20 * ours

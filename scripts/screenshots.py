@@ -8,6 +8,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -205,7 +206,10 @@ def inspecting(desk: Desk, folder: Path) -> Tour:
 def supervising(desk: Desk) -> Tour:
     desk.show_page("supervise")
     wait(lambda: "supervise" in desk.pages)
-    desk.station.backups.rotate()
+    with ThreadPoolExecutor() as pool:  # as the window makes its own, or it would count as a stall
+        backup = pool.submit(desk.station.backups.rotate)
+        wait(backup.done)
+        backup.result()
     for place, name in enumerate(
         ("people", "review", "audit", "accounts", "backups", "transfer", "settings")
     ):
