@@ -10,9 +10,8 @@ from benchmarks.peer import VERSION, Peer, score_all
 from irisdesk.domain.errors import BadInputError
 from irisdesk.domain.template import Template
 from irisdesk.evaluation.figures import HEADLINE_FMR
-from irisdesk.evaluation.images import Measured, analyze_row
+from irisdesk.evaluation.images import analyze_row
 from irisdesk.evaluation.metrics import Pairs
-from irisdesk.evaluation.scored import ScoredSet, add_support
 from irisdesk.formats.manifest import ManifestRow, read_manifest
 from irisdesk.recognition.batch import map_ordered
 from irisdesk.recognition.matching import score_matrix
@@ -20,33 +19,28 @@ from irisdesk.recognition.recognizer import Recognizer
 
 SETS = ("casia-v1", "casia-interval", "iitd", "mmu1", "casia-lamp")
 HEADER = (
-    *("set", "images", f"open-iris {VERSION}", "IrisDesk", "its iris alone", "our IrisCode"),
+    *("set", "images", f"open-iris {VERSION}", "IrisDesk", "our IrisCode"),
     *("EER, open-iris", "EER, IrisDesk", "no template, open-iris", "unreadable, IrisDesk"),
 )
 
 
 def compare_on(rows: list[ManifestRow], ours: Recognizer, classic: Recognizer, peer: Peer) -> list[object]:
-    def templates_of(row: ManifestRow) -> tuple[Path | None, Measured, Template | None]:
+    def templates_of(row: ManifestRow) -> tuple[Path | None, Template | None, Template | None]:
         try:
             analysis = analyze_row(row, ours)
         except BadInputError:
-            return None, Measured(row), None
+            return None, None, None
         if not analysis.readable:
-            return peer.template(analysis), Measured(row), None
-        surround = ours.periocular.describe(analysis.image, analysis.segmentation)
-        measured = Measured(row, analysis.template, surround=surround)
-        return peer.template(analysis), measured, classic.encode(analysis.strip)
+            return peer.template(analysis), None, None
+        return peer.template(analysis), analysis.template, classic.encode(analysis.strip)
 
-    theirs, images, codes = zip(*map_ordered(templates_of, rows), strict=True)
-    networks = [image.template for image in images]
-    iris_scores = score_matrix(networks, networks)
-    supported = add_support(ScoredSet(images, iris_scores.copy()), ours.calibration).scores
+    theirs, networks, codes = zip(*map_ordered(templates_of, rows), strict=True)
     their_scores = score_all(theirs)
     peer.check(theirs, their_scores)
     eyes = [row.iris_id for row in rows]
     pairs = [
         Pairs.from_matrix(scores, eyes)
-        for scores in (their_scores, supported, iris_scores, score_matrix(codes, codes))
+        for scores in (their_scores, score_matrix(networks, networks), score_matrix(codes, codes))
     ]
     return [
         f"{len(rows):,}",

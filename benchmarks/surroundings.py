@@ -56,17 +56,27 @@ def pair_misses(name: str, alone: ScoredSet, recognizer: Recognizer) -> None:
     """The iris alone gets the lower thresholds that it would have with no allowance for support."""
     calibration = recognizer.calibration
     features = np.array([image.surround.features for image in alone.images])
-    fused = add_support(replace(alone, scores=alone.scores.copy()), calibration)
+    supported, fused = (
+        add_support(replace(alone, scores=alone.scores.copy()), floor)
+        for floor in (thresholds.verify_threshold(calibration), -np.inf)
+    )
     sizes = (SITE_EYES, LARGEST_EYES)
     for kind, scored, limits in (
-        ("iris alone", alone, [calibration.threshold(thresholds.search_rate(eyes)) for eyes in sizes]),
-        ("supported", fused, [thresholds.search_threshold(calibration, eyes) for eyes in sizes]),
+        ("iris alone", alone, [thresholds.unsupported_threshold(calibration, eyes) for eyes in sizes]),
+        (
+            "as the station supports",
+            supported,
+            [thresholds.search_threshold(calibration, eyes) for eyes in sizes],
+        ),
+        ("every score fused", fused, []),
         ("region alone", replace(alone, scores=features @ features.T), []),
     ):
-        missed = [scored.pairs.missed(each) for each in (scored.pairs.threshold(HEADLINE_FMR), *limits)]
-        line(name, kind, occluded_misses(scored), *map(Rate.of, missed))
+        every_limit = (scored.pairs.threshold(HEADLINE_FMR), *limits)
+        missed = [scored.pairs.missed(limit) for limit in every_limit]
+        line(name, kind, *map(Rate.of, missed))
+        line(f"{name}, most occluded fifth", kind, *(occluded_misses(scored, limit) for limit in every_limit))
         if scored.across_sessions.any():
-            line(f"{name}, across sessions", kind, "", *(Rate.of(m[scored.across_sessions]) for m in missed))
+            line(f"{name}, across sessions", kind, *(Rate.of(m[scored.across_sessions]) for m in missed))
 
 
 def station_misses(name: str, shots: Shots, recognizer: Recognizer) -> None:
@@ -83,7 +93,7 @@ def station_misses(name: str, shots: Shots, recognizer: Recognizer) -> None:
         add_members(Path(work, name), recognizer.model_id, members)
         for eyes in (SITE_EYES, LARGEST_EYES):
             rate = thresholds.FALSE_ALARM_RATE * len(enrolled) / eyes
-            unaided = recognizer.calibration.threshold(thresholds.search_rate(eyes))
+            unaided = thresholds.unsupported_threshold(recognizer.calibration, eyes)
             with (
                 Station.open(Path(work, name), USER, PASSWORD, recognizer) as station,
                 mock.patch.object(thresholds, "FALSE_ALARM_RATE", rate),
@@ -139,10 +149,10 @@ def main() -> None:
     sets = {name: read_manifest(options.data / name, options.split) for name in options.sets}
 
     at_fmr, at_sizes = f"at FMR {HEADLINE_FMR:g}", (f"at {eyes:,} eyes" for eyes in (SITE_EYES, LARGEST_EYES))
-    table("Same-eye pairs missed", "set", "scores", f"most occluded fifth, {at_fmr}", at_fmr, *at_sizes)
+    table("Same-eye pairs missed", "set", "scores", at_fmr, *at_sizes)
     for name, rows in sets.items():
-        alone = score_set(rows, recognizer, periocular=True)
-        sides[name] = periocular_figures(alone)["side"]
+        alone = score_set(rows, recognizer)
+        sides[name] = periocular_figures(alone, recognizer.calibration)["side"]
         pair_misses(name, alone, recognizer)
     table("Telling left from right", "set", "correct", "wrong", "unsure")
     for name, side in sides.items():

@@ -19,8 +19,11 @@ def evaluate(
         Path | None, typer.Option(metavar="DIR", help="Models to use in place of the bundled ones.")
     ] = None,
     periocular: Annotated[
-        bool, typer.Option(help="Let the region round the eye support weak scores, as a search does.")
-    ] = True,
+        bool,
+        typer.Option(
+            "--periocular", help="Fuse the region round the eye into every score, unlike the station."
+        ),
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Measure error rates on labelled images, and write a report."""
@@ -36,15 +39,17 @@ def evaluate(
     failures, segmentation = figures["acquisition"]["failures"], figures["segmentation"]
     site, headline = figures["default_thresholds"]["site"], report.headline(figures)
     lines = {"Images": f"{figures['images']:,} of {figures['eyes']:,} eyes", "Unreadable": failures}
+    iris_alone = figures["periocular"]["iris_alone"]
     if headline:
         caveat = "" if headline["resolved"] else "; too few pairs to reach that FMR"
-        lines[f"Misses at FMR {headline['fmr']:g}"] = f"{headline['fnmr']}{caveat}"
+        lines[f"Pairs missed at FMR {headline['fmr']:g}"] = f"{headline['fnmr']}{caveat}"
         lines["  most occluded fifth"] = figures["most_occluded_fifth"]
         if periocular:
-            lines["  that fifth, iris alone"] = figures["periocular"]["iris_alone"]["most_occluded_fifth"]
+            lines["  that fifth, iris alone"] = iris_alone["most_occluded_fifth"]
         lines["Equal error rate"] = f"{figures['pairs']['eer']:.2%}"
     if site["misses"].total:
-        lines[f"Misses at {site['eyes']:,} eyes"] = site["misses"]
+        lines[f"Pairs missed at {site['eyes']:,} eyes"] = site["misses"]
+        lines["  by the iris alone"] = iris_alone["site_misses"]
     lines["False matches, one to one"] = figures["default_thresholds"]["verify"]["false_matches"]
     if figures["duplicate_check"]:
         lines["Duplicates that slip past"] = figures["duplicate_check"]["both_read"]["slipped"]
@@ -55,7 +60,7 @@ def evaluate(
         emit({key: report.as_plain(value) for key, value in figures.items()})
     else:
         for label, value in lines.items():
-            say(f"{label:<27}{value}")
+            say(f"{label:<29}{value}")
     if segmentation["bad_masks"]:
         warn(f"Masks left out: {len(segmentation['bad_masks'])}. The first is {segmentation['bad_masks'][0]}")
     finish(not failures.count)

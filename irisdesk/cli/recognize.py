@@ -113,6 +113,7 @@ def _keys(decision: "Decision") -> dict[str, object]:
         "reason": decision.reason,
         "threshold": None if decision.threshold is None else round(decision.threshold, 4),
         "strength": decision.strength,
+        "support": round(decision.match.support, 4) if decision.match else None,
         "candidates": [person.id for person in decision.candidates],
         "notes": decision.notes,
     }

@@ -6,7 +6,7 @@ from enum import StrEnum
 from irisdesk.domain.analysis import Analysis
 from irisdesk.domain.people import Capture, Person
 
-SUPPORTED = "The iris alone fell just short. The lids, lashes and skin round the eye bear it out."
+SUPPORTED = "The iris alone fell just short. The lids, lashes and skin round the eye agree too."
 
 
 class Outcome(StrEnum):

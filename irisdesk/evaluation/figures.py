@@ -15,7 +15,12 @@ from irisdesk.evaluation.scored import ScoredSet
 from irisdesk.evaluation.searches import Searches
 from irisdesk.recognition.batch import WORKERS
 from irisdesk.recognition.calibration import Calibration
-from irisdesk.station.thresholds import DuplicateRule, search_threshold, verify_threshold
+from irisdesk.station.thresholds import (
+    DuplicateRule,
+    search_threshold,
+    unsupported_threshold,
+    verify_threshold,
+)
 
 Figures = dict[str, Any]
 
@@ -53,17 +58,16 @@ def compute_figures(scored: ScoredSet, calibration: Calibration) -> Figures:
     }
 
 
-def occluded_misses(scored: ScoredSet) -> Rate:
-    """At the headline FMR, among pairs with an image from the fifth that shows the least iris."""
+def occluded_misses(scored: ScoredSet, threshold: float | None = None) -> Rate:
+    """Among pairs with an image from the fifth that shows the least iris; by default at the headline FMR."""
     pairs = scored.pairs
+    missed = pairs.missed(threshold or pairs.threshold(HEADLINE_FMR))
     places = np.argsort(np.argsort([image.usable_area for image in scored.images], kind="stable"))
     occluded = places < len(places) / 5
-    return Rate.of(
-        pairs.missed(pairs.threshold(HEADLINE_FMR))[occluded[pairs.first] | occluded[pairs.second]]
-    )
+    return Rate.of(missed[occluded[pairs.first] | occluded[pairs.second]])
 
 
-def periocular_figures(iris_alone: ScoredSet) -> Figures:
+def periocular_figures(iris_alone: ScoredSet, calibration: Calibration) -> Figures:
     """The misses without support, and how often the side is told right where the rows give it."""
     labelled = [image for image in iris_alone.images if image.row.eye is not Side.UNKNOWN]
     told = [(image.surround.side if image.surround else Side.UNKNOWN, image.row.eye) for image in labelled]
@@ -74,6 +78,7 @@ def periocular_figures(iris_alone: ScoredSet) -> Figures:
         "iris_alone": {
             "fnmr": iris_alone.pairs.fnmr_at(HEADLINE_FMR),
             "most_occluded_fifth": occluded_misses(iris_alone),
+            "site_misses": Rate.of(iris_alone.pairs.missed(unsupported_threshold(calibration, SITE_EYES))),
         },
         "side": {verdict: Rate(verdicts[verdict], len(told)) for verdict in ("correct", "wrong", "unsure")},
     }

@@ -37,7 +37,7 @@ class Measured:
     surround: Surround | None = None
 
 
-def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = False) -> Measured:
+def measure_image(row: ManifestRow, recognizer: Recognizer) -> Measured:
     started = time.perf_counter()
     try:
         analysis = analyze_row(row, recognizer)
@@ -63,7 +63,7 @@ def measure_image(row: ManifestRow, recognizer: Recognizer, periocular: bool = F
         iris_error,
         label_problem,
         measure_of(analysis, "usable_area"),
-        recognizer.periocular.describe(analysis.image, found) if periocular and found else None,
+        recognizer.periocular.describe(analysis.image, found) if found else None,
     )
 
 

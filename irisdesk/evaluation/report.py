@@ -22,6 +22,7 @@ from irisdesk.formats.files import atomic_write, write_bytes
 from irisdesk.formats.manifest import read_manifest
 from irisdesk.formats.pages import write_page
 from irisdesk.recognition.recognizer import Recognizer
+from irisdesk.station.thresholds import verify_threshold
 
 
 def evaluate(
@@ -30,22 +31,24 @@ def evaluate(
     recognizer: Recognizer,
     split: str | None = None,
     job: Job = UNWATCHED,
-    periocular: bool = True,
+    periocular: bool = False,
 ) -> Figures:
+    """With `periocular` the surroundings support every score, and not only those that a search would."""
+    calibration = recognizer.calibration
     rows = read_manifest(manifest, split)
     with atomic_write(out / "scores.npy") as file:  # opened first, so that a bad folder costs no wait
-        scored = score_set(rows, recognizer, job, periocular)
+        scored = score_set(rows, recognizer, job)
         of_iris_alone = {
-            "duplicate_check": duplicate_figures(scored, recognizer.calibration),
-            "periocular": periocular_figures(scored) if periocular else None,
+            "duplicate_check": duplicate_figures(scored, calibration),
+            "periocular": {"in_every_score": periocular, **periocular_figures(scored, calibration)},
         }
-        scored = add_support(scored, recognizer.calibration)
+        scored = add_support(scored, -math.inf if periocular else verify_threshold(calibration))
         np.save(file, scored.scores)
     figures = {
         "manifest": str(manifest.resolve()),
         "split": split,
         "model": recognizer.model_id,
-        **compute_figures(scored, recognizer.calibration),
+        **compute_figures(scored, calibration),
         **of_iris_alone,
     }
     write_bytes(

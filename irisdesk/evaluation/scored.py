@@ -15,11 +15,9 @@ from irisdesk.evaluation.metrics import Pairs, number
 from irisdesk.evaluation.searches import Searches, Trial
 from irisdesk.formats.manifest import ManifestRow
 from irisdesk.recognition.batch import map_ordered
-from irisdesk.recognition.calibration import Calibration
 from irisdesk.recognition.fusion import fuse, trusted_cells
 from irisdesk.recognition.matching import score_matrix
 from irisdesk.recognition.recognizer import Recognizer
-from irisdesk.station.thresholds import verify_threshold
 
 MAX_IMAGES = 25_000
 """The scores take 6 bytes × N², so 3.75 GB here."""
@@ -65,16 +63,14 @@ class ScoredSet:
         return (first != second) & (first > 0) & (second > 0)
 
 
-def score_set(
-    rows: Sequence[ManifestRow], recognizer: Recognizer, job: Job = UNWATCHED, periocular: bool = False
-) -> ScoredSet:
-    """Progress counts each image twice: once analysed, and once compared. `periocular` prepares for `add_support`."""
+def score_set(rows: Sequence[ManifestRow], recognizer: Recognizer, job: Job = UNWATCHED) -> ScoredSet:
+    """Progress counts each image twice: once analysed, and once compared. The scores are the iris's alone."""
     if len(rows) > MAX_IMAGES:
         raise BadInputError(
             f"{len(rows):,} images are too many to compare in pairs. The limit is {MAX_IMAGES:,}."
         )
     started, images = time.perf_counter(), []
-    for image in map_ordered(partial(measure_image, recognizer=recognizer, periocular=periocular), rows):
+    for image in map_ordered(partial(measure_image, recognizer=recognizer), rows):
         images.append(image)
         job.step(len(images), 2 * len(rows))
     analysed = time.perf_counter()
@@ -82,8 +78,8 @@ def score_set(
     return ScoredSet(images, scores, analysed - started, time.perf_counter() - analysed)
 
 
-def add_support(scored: ScoredSet, calibration: Calibration) -> ScoredSet:
-    """With what the eyes' surroundings add. The scores may fill the memory, so `scored`'s are overwritten."""
+def add_support(scored: ScoredSet, floor: float) -> ScoredSet:
+    """With what the surroundings add from `floor` up. Scores may fill the memory, so `scored`'s are overwritten."""
     described = [
         (row, i.surround.features, i.template)
         for row, i in enumerate(scored.images)
@@ -92,7 +88,7 @@ def add_support(scored: ScoredSet, calibration: Calibration) -> ScoredSet:
     if not described:
         return scored
     rows, vectors, templates = zip(*described, strict=True)
-    features, trusted, floor = np.array(vectors), trusted_cells(templates), verify_threshold(calibration)
+    features, trusted = np.array(vectors), trusted_cells(templates)
     for start in range(0, len(rows), _BAND):
         band, later = slice(start, start + _BAND), slice(start, None)
         cells = np.ix_(rows[band], rows[later])

@@ -27,10 +27,10 @@ def fuse(
     floor: float,
     rivals_likeness: float = 0.0,
 ) -> np.ndarray:
-    """The less iris is shared, the more the surroundings count. They never lift a score across `floor`.
+    """The less iris is shared, the more the surroundings count. An iris under `floor` gets no support.
 
     Only a lead over strangers counts, because some cameras and spectacles make everyone look alike.
     """
     lead = np.clip((likeness - max(STRANGERS_LIKENESS, rivals_likeness)) / _CONVINCING_LEAD, 0, 1)
-    limit = np.where(iris < floor, floor - 1e-4, _NEEDS_NO_SUPPORT)
-    return np.maximum(iris, np.minimum(iris + MAX_SUPPORT * (1 - shared_iris) * lead, limit))
+    support = MAX_SUPPORT * (1 - shared_iris) * lead * (iris >= floor)
+    return np.maximum(iris, np.minimum(iris + support, _NEEDS_NO_SUPPORT))

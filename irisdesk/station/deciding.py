@@ -123,13 +123,13 @@ def _match(db: Database, calibration: Calibration, best: Match, threshold: float
         notes = (SUPPORTED, *notes)
     if len(people.with_id(db, best.person.id)) > 1:
         notes = (*notes, "Someone else has this ID too. A supervisor must resolve it.")
-    strength = thresholds.strength(calibration, best.score, threshold)
+    strength = thresholds.strength(calibration, best.score - best.support, threshold)
     return Decision(Outcome.MATCH, best, best.score, threshold, strength, notes=notes)
 
 
 def _light_notes(probe: Analysis, stored: set[Light]) -> tuple[str, ...]:
     return tuple(
-        f"This picture is in {probe.image.light} light, and pictures on record are in {light} light. "
+        f"This picture is in {probe.image.light} light, and at least one on record is in {light} light. "
         "Matching across the two is untested."
         for light in stored - {probe.image.light}
     )

@@ -36,6 +36,11 @@ def search_threshold(calibration: Calibration, templates: int, searches: int = 1
     return calibration.threshold(search_rate(SUPPORT_ALLOWANCE * templates, searches))
 
 
+def unsupported_threshold(calibration: Calibration, templates: int) -> float:
+    """What a search by the iris alone would need for the same false alarm rate."""
+    return calibration.threshold(search_rate(templates))
+
+
 @dataclass(frozen=True)
 class DuplicateRule:
     """One eye is enough. So are two that each fall short, if they point to the two eyes of one person."""

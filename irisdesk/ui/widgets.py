@@ -138,6 +138,10 @@ class Button(QPushButton):
             self.setToolTip(f"{text} ({self._key})" if self._key else text)
         self._tint()
 
+    def set_kind(self, kind: str) -> None:
+        theme.set_style(self, "kind", kind)
+        self._tint()
+
     def _tint(self) -> None:
         tokens = {"primary": "on_accent", "danger": "bad", "quiet": "muted", "warning": "warning"}
         if self._icon:

@@ -90,16 +90,15 @@ def test_the_most_occluded_fifth(scored):
     assert occluded_misses(replace(scored, images=images)) == Rate(2, 3)
 
 
-def test_support_lifts_weak_scores_and_changes_no_one_to_one_answer(scored):
+def test_support_lifts_only_weak_scores_that_reach_the_floor(scored):
     alike = Surround(np.float32([1, 0]), Side.LEFT)
     described = replace(scored, images=[replace(image, surround=alike) for image in scored.images])
     alone = scored.scores.copy()
-    scores = add_support(described, CALIBRATION).scores
-    assert (scores[0, 2], scores[2, 3]) == pytest.approx((0.05 + MAX_SUPPORT, 0.8))
-    assert np.array_equal(scores > 0.29999, alone > 0.29999)
+    scores = add_support(described, floor=0.1).scores
+    assert scores[0, :3] == pytest.approx((0.8, 0.2 + MAX_SUPPORT, 0.05))
     assert np.array_equal(scores, scores.T, equal_nan=True)
     assert np.array_equal(np.isnan(scores), np.isnan(alone))
-    assert periocular_figures(described)["side"] == {
+    assert periocular_figures(described, CALIBRATION)["side"] == {
         "correct": Rate(8, 16),
         "wrong": Rate(8, 16),
         "unsure": Rate(0, 16),

@@ -9,11 +9,13 @@ from typer.testing import CliRunner
 
 from irisdesk.cli import evaluate as command
 from irisdesk.domain.errors import BadInputError
+from irisdesk.domain.eye import Side
 from irisdesk.evaluation import scored
 from irisdesk.evaluation.report import evaluate
 from irisdesk.formats.images import encode_png, read_image
 from irisdesk.formats.manifest import ManifestRow, write_manifest
 from irisdesk.recognition.matching import compare
+from irisdesk.recognition.periocular import Periocular, Surround
 from irisdesk.recognition.recognizer import Recognizer
 from irisdesk.synthetic.eye import draw_eye
 
@@ -46,7 +48,7 @@ def run(tmp_path, recognizer):
 
 def test_the_three_files(run, rows, tmp_path, recognizer, monkeypatch):
     monkeypatch.setattr(scored, "_BAND", 3)
-    figures = run([replace(rows[0], split="train"), *rows], "test", periocular=False)
+    figures = run([replace(rows[0], split="train"), *rows], "test")
     scores = np.load(tmp_path / "out/scores.npy")
     templates = [recognizer.analyze(read_image(row.path)).template for row in rows[:6]]
     assert np.allclose(
@@ -65,9 +67,13 @@ def test_the_three_files(run, rows, tmp_path, recognizer, monkeypatch):
     assert not re.search(r'(src|href)="(?!data:)', page)
 
 
-def test_the_surroundings_count_unless_they_are_turned_off(run, rows):
-    assert run(rows)["periocular"]["iris_alone"]["fnmr"]["total"] == 8
-    assert run(rows, periocular=False)["periocular"] is None
+@pytest.mark.parametrize("periocular", [False, True])
+def test_strangers_get_no_support_unless_every_score_is_fused(run, rows, tmp_path, monkeypatch, periocular):
+    monkeypatch.setattr(Periocular, "describe", lambda *_: Surround(np.float32([1]), Side.UNKNOWN))
+    assert run(rows[:4], periocular=periocular)["periocular"]["in_every_score"] is periocular
+    templates = [Recognizer().analyze(read_image(row.path)).template for row in rows[:4:2]]
+    support = np.load(tmp_path / "out/scores.npy")[0, 2] - compare(*templates).score
+    assert (support > 0.015) == periocular
 
 
 @pytest.mark.parametrize("chosen", [[0], [0, 1], [0, 2], [6, 7], [7]])
@@ -82,10 +88,10 @@ def test_the_command_prints_the_headline(rows, tmp_path, count, status):
     app = typer.Typer()
     app.command()(command.evaluate)
     result = CliRunner().invoke(
-        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--no-periocular"]
+        app, [str(tmp_path / "set.csv"), "--out", str(tmp_path), "--encoder", "iriscode", "--periocular"]
     )
     assert result.exit_code == status
-    assert "Misses at FMR 0.0001" in result.stdout and "too few pairs" in result.stdout
+    assert "Pairs missed at FMR 0.0001" in result.stdout and "too few pairs" in result.stdout
     assert (
         json.loads((tmp_path / "report.json").read_bytes())["model"]
         == Recognizer(encoder="iriscode").model_id

@@ -9,10 +9,10 @@ scores, likenesses, shares = st.floats(0, 0.8), st.floats(-1, 1), st.floats(0, 1
 
 
 @given(scores, likenesses, shares, likenesses)
-def test_support_is_small_and_never_carries_a_score_across_the_floor(iris, likeness, shared, rivals):
+def test_support_is_small_and_none_under_the_floor(iris, likeness, shared, rivals):
     score = fuse(np.array(iris), np.array(likeness), np.array(shared), FLOOR, rivals)
     assert iris <= score <= iris + MAX_SUPPORT
-    assert (score >= FLOOR) == (iris >= FLOOR)
+    assert iris >= FLOOR or score == iris
 
 
 @given(likenesses, shares)

@@ -8,7 +8,7 @@ from irisdesk.domain.decision import SUPPORTED
 from irisdesk.domain.enrollment import Sample
 from irisdesk.domain.eye import Side
 from irisdesk.station import thresholds
-from tests.station.tokens import enroll, enrollment, eye, picture, resembling
+from tests.station.tokens import TOKENS, enroll, enrollment, eye, picture, resembling
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +26,12 @@ def test_the_surroundings_bear_out_a_marginal_iris(station):
     decision = station.identify([squinting(0.16)])
     assert (decision.person.id, decision.notes) == ("A", (SUPPORTED,))
     assert decision.score - decision.match.support < decision.threshold <= decision.score
+
+
+def test_support_never_makes_the_evidence_strong(station):
+    decision = station.identify([squinting(0.175)])
+    assert decision.score > decision.threshold + 2 * TOKENS.calibration.decade
+    assert decision.strength == "sufficient"
 
 
 def test_a_clear_iris_needs_no_support(station):

@@ -136,7 +136,7 @@ def _evidence(stages: Stages, finding: Finding | None) -> list[Figure]:
             )
         )
     if (error := stages.truth.circle_error(stages.analysis)) is not None:
-        figures.append(Figure(tr("Circle error"), f"{error:.1%}", tr("of radius")))
+        figures.append(Figure(tr("Circle error, by radius"), f"{error:.1%}"))
     if finding and (same_eye := finding.same_eye):
         matched = tr("{matched} of {compared}").format(matched=same_eye.matched, compared=same_eye.compared)
         figures.append(
@@ -152,5 +152,5 @@ def _evidence(stages: Stages, finding: Finding | None) -> list[Figure]:
     limit, tone = f"≤ {amount(100 * HOUGH_AGREES_WITHIN, '%')}", Tone.GOOD if agrees else Tone.WARNING
     figures.append(Figure(tr("Network–Hough gap"), "–" if gap is None else f"{gap:.1%}", limit, tone))
     if finding and finding.residual is not None:
-        figures.append(Figure(tr("Fit residual"), f"{finding.residual:.1%}", tr("of radius")))
+        figures.append(Figure(tr("Fit residual, by radius"), f"{finding.residual:.1%}"))
     return figures

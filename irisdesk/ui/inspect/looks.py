@@ -34,7 +34,7 @@ def tone_of(finding: Finding) -> Tone:
 
 def amount(value: float, unit: str = "") -> str:
     number = f"{value:.0f}" if value == round(value) or abs(value) >= 100 else f"{value:.1f}"
-    return number + (unit if unit in ("", "%", "°", "×") else f" {unit}")
+    return number + (unit if unit[:1] in ("", "%", "°", "×") else f" {unit}")
 
 
 def limit_of(measure: Measure) -> str:

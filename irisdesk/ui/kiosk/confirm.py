@@ -142,6 +142,7 @@ class ConfirmScreen(Screen):
         self.note.setVisible(quality.level is not Level.GOOD and bool(self.note.text()))
         for button in self._ways_to_accept:
             button.setEnabled(self.acceptable)
+        self.retake.set_kind("plain" if self.acceptable else "primary")
         if self._flags_poor and self.acceptable and quality.level is Level.USABLE:
             self.accept.relabel(tr("Keep and flag for review"), "flag-outline")
         else:

@@ -26,7 +26,7 @@ class Examples(QWidget):
     def __init__(self, recognizer: Callable[[], "Recognizer"]) -> None:
         super().__init__()
         self.good, self.bad = StripView(), StripView()
-        layout = column(gap=4)
+        layout = column(Label(tr("Examples to compare with"), "strong"), gap=4)
         for view, tone, text in (
             (self.good, Tone.GOOD, tr("A good strip: sharp texture from top to bottom")),
             (self.bad, Tone.BAD, tr("A bad strip: blur, black pupil or white bulging in")),
