@@ -45,14 +45,14 @@ def _fused(
     """From the stored pictures, so that nothing more about a person has to be kept."""
     assert eye.analysis.segmentation
     features = recognizer.periocular.describe(eye.analysis.image, eye.analysis.segmentation).features
+    templates = matches.templates_of(db, own[0].person, eye.template.model)
 
     def likeness(match: Match) -> float:
         stored = captures.picture(db, match.capture).unpack(match.capture)
         return float(features @ recognizer.periocular.describe(*stored).features)
 
     def shared_iris(match: Match) -> float:
-        stored = matches.templates_of(db, match.person, eye.template.model)[match.capture]
-        return float(np.dot(*trusted_cells([eye.template, stored])))
+        return float(np.dot(*trusted_cells([eye.template, templates[match.capture]])))
 
     iris, likenesses, shared = np.array([(each.score, likeness(each), shared_iris(each)) for each in own]).T
     scores = fuse(iris, likenesses, shared, floor, max(map(likeness, rivals), default=0.0))
